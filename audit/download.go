@@ -68,11 +68,7 @@ func (v *validation) checkDownload(ctx context.Context, dataset *source.Dataset)
 	pass.findings = dataset.Warnings(dataset.Display)
 	losses := map[string]*loss{}
 	err := pass.readDataset(ctx, dataset, func(outcome source.Outcome) {
-		if item := outcome.Item; item.Video != "" && outcome.Annotated > 0 && outcome.Frames != outcome.Annotated {
-			pass.findings = append(pass.findings, schema.Warning(source.FrameCount, dataset.Display(item.Video),
-				"take the video and its annotations from the same release, and check that all of them were extracted",
-				"the video has %s, but its annotations cover %s", units.Count(outcome.Frames, "frame"), units.Number(outcome.Annotated)))
-		}
+		pass.findings = append(pass.findings, outcome.Warnings(dataset.Display)...)
 		for reason, count := range outcome.Dropped {
 			if losses[reason] == nil {
 				losses[reason] = new(loss)

@@ -3,6 +3,7 @@ package audit_test
 import (
 	"archive/zip"
 	"bytes"
+	"image"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -209,5 +210,19 @@ func TestShotsOfOneVideoOnBothSidesOfASplitLeak(t *testing.T) {
 	}
 	if copies := withCode(report, audit.ExactDuplicate, audit.NearDuplicate); len(copies) != 1 {
 		t.Errorf("two clips that share four frames should give one finding, not %+v", copies)
+	}
+}
+
+func TestAVideosLengthIsJudgedAsIngestJudgesIt(t *testing.T) {
+	const annotated = 6
+	for frames, want := range map[int]int{annotated - 1: 0, annotated + 1: 0, 2 * annotated: 1} {
+		folder := catalog.Generate(t, "salient360-videos/download", fixture.Size{Items: 1, Frames: annotated})
+		b, video := fixture.NewBuilder(folder, fixture.Size{}), "Videos/Stimuli/1_Ball.mp4"
+		testenv.Check(t, os.Remove(b.Path(video)))
+		b.Video(video, 25, frames, func(position int) *image.RGBA { return fixture.NewScene("", position, 2*b.Height, b.Height).Picture() })
+		testenv.Check(t, b.Err())
+		if found := withCode(validate(t, audit.Options{}, folder), source.FrameCount); len(found) != want {
+			t.Errorf("%d frames for %d annotated give %+v", frames, annotated, found)
+		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/salpack/salpack/ingest/source"
-	"github.com/salpack/salpack/internal/units"
 	"github.com/salpack/salpack/manifests"
 	"github.com/salpack/salpack/schema"
 )
@@ -72,11 +71,7 @@ func (p *pass) consumer(shaper shaper, out rowSink, done *record) source.Consume
 			} else {
 				done.Dropped.Add(outcome.Dropped)
 			}
-			if outcome.Overrun > 0 {
-				done.Warnings = append(done.Warnings, schema.Warning(source.FrameCount, p.dataset.Relative(outcome.Item.Video),
-					"unless only its start was annotated, this is another cut or frame rate, and does not line up; take the dataset's own video",
-					"the video goes on for %s after its annotations, which end at frame %d", units.Count(outcome.Overrun, "frame"), outcome.Frames-outcome.Overrun))
-			}
+			done.Warnings = append(done.Warnings, outcome.Warnings(p.dataset.Relative)...)
 			if unread := outcome.Frames - taken; unread > 0 && p.job.Options.Training != nil {
 				p.advance(int64(unread)) // frames that no row shows
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/pool"
+	"github.com/salpack/salpack/internal/units"
 	"github.com/salpack/salpack/internal/video"
 	"github.com/salpack/salpack/schema"
 )
@@ -55,6 +56,16 @@ func (c *clip) overrun(count int) int {
 		return after
 	}
 	return 0
+}
+
+// Warnings returns what only decoding an item's video shows. Display says how to write the video's path.
+func (o Outcome) Warnings(display func(path string) string) []schema.Finding {
+	if o.Overrun == 0 {
+		return nil
+	}
+	return []schema.Finding{schema.Warning(FrameCount, display(o.Item.Video),
+		"unless only its start was annotated, this is another cut or frame rate, and does not line up; take the dataset's own video",
+		"the video goes on for %s after its annotations, which end at frame %d", units.Count(o.Overrun, "frame"), o.Frames-o.Overrun)}
 }
 
 // opening is a clip that opens in the background.
@@ -164,8 +175,7 @@ func (r *reader) readClip(o *opening) bool {
 	}
 	return err != errStreamOver && r.emit(step{item: c.item, end: func(outcome *Outcome) error {
 		if err == nil {
-			outcome.Frames, outcome.Annotated = count, len(c.frames)
-			outcome.Overrun = c.overrun(count)
+			outcome.Frames, outcome.Overrun = count, c.overrun(count)
 			outcome.Dropped.Add(c.dropped)
 			if c.content.Dropped != nil {
 				outcome.Dropped.Add(c.content.Dropped(count))

@@ -83,7 +83,7 @@ func (r *reader) readRun(ctx context.Context, run []piece) bool {
 			if row == current.end()-1 {
 				if run = run[1:]; current.last {
 					next.end = func(outcome *Outcome) error {
-						outcome.Frames, outcome.Annotated = current.item.Frames, current.item.Frames
+						outcome.Frames = current.item.Frames
 						return nil
 					}
 				}

@@ -46,8 +46,8 @@ type Problem struct {
 // Outcome is what reading one item showed.
 type Outcome struct {
 	Item formats.Item
-	// Frames counts the frames that a clip has, and Annotated those that its annotations require.
-	Frames, Annotated int
+	// Frames counts the frames that a clip has.
+	Frames int
 	// Overrun counts the frames of a video after its last annotated one, if they are more than is usual for the dataset.
 	Overrun int
 	// Dropped counts the points and rows that were left out, by reason.
