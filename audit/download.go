@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/units"
@@ -121,9 +122,9 @@ func (l *loss) findings(p *pass, reason string) []schema.Finding {
 			p.Name, reason, units.Number(l.total), units.Count(l.items, "item"), l.worst, units.Number(l.most))}
 	}
 	switch {
-	case l.total > 0 && strings.HasSuffix(reason, source.OffPicture):
+	case formats.OffPicture.Explains(reason):
 		return warning(PointsOffPicture, "a few are normal, and ingest drops them; many mean that the pictures were resized, or that the units or axes are wrong")
-	case l.total > 0 && strings.Contains(reason, "frame"):
+	case formats.PastClip.Explains(reason), formats.OutsideClip.Explains(reason):
 		return warning(PointsPastClip, "a tracker often runs on a little, and ingest drops these; many mean that the clip is cut short")
 	}
 	return nil

@@ -197,7 +197,7 @@ func distinct(values []int) []int {
 func (g *rawGaze) dropped(frames int) (tally schema.Tally) {
 	for position, samples := range g.frames {
 		if position >= frames {
-			tally.Count("gaze after the last frame", int64(len(samples)))
+			tally.Count(formats.PastClip.Of(schema.GazeLayer), int64(len(samples)))
 			continue
 		}
 		for _, s := range samples {

@@ -82,7 +82,7 @@ func (g *clipGaze) readLog(tree *formats.Tree, log string) error {
 		case left != fixationEvent || right != fixationEvent:
 			g.leftOut.Count("gaze during a saccade, a blink or lost tracking", 1)
 		case x < 0 || x >= width || y < 0 || y >= height:
-			g.leftOut.Count("fixations off the picture", 1)
+			g.leftOut.Count(formats.OffPicture.Of(schema.FixationsLayer), 1)
 		default:
 			g.frames[frame-1] = append(g.frames[frame-1], schema.Point{
 				Observer: observer, X: float32(x / width), Y: float32(y / height), Start: schema.Some(float32(frame-1) / rate),
@@ -105,7 +105,7 @@ func (g *clipGaze) sample(position int) (*schema.Sample, error) {
 func (g *clipGaze) dropped(frames int) (tally schema.Tally) {
 	tally.Add(g.leftOut)
 	for _, points := range g.frames[min(frames, len(g.frames)):] {
-		tally.Count("fixations after the last frame", int64(len(points)))
+		tally.Count(formats.PastClip.Of(schema.FixationsLayer), int64(len(points)))
 	}
 	return tally
 }

@@ -162,7 +162,7 @@ func (w *watched) droppedOf(frames int) schema.Tally {
 				late++
 			}
 		}
-		dropped.Count(layer.String()+" after the last frame", late)
+		dropped.Count(formats.PastClip.Of(layer), late)
 	}
 	return dropped
 }

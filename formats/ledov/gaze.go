@@ -114,10 +114,10 @@ func (g *clipGaze) sample(position int) (*schema.Sample, error) {
 }
 
 func (g *clipGaze) dropped(frames int) (tally schema.Tally) {
-	tally.Count("fixations off the picture", g.offPicture)
+	tally.Count(formats.OffPicture.Of(schema.FixationsLayer), g.offPicture)
 	for _, f := range g.fixations {
 		if f.first >= float64(frames) {
-			tally.Count("fixations after the last frame", 1)
+			tally.Count(formats.PastClip.Of(schema.FixationsLayer), 1)
 		}
 	}
 	return tally

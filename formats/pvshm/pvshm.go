@@ -153,7 +153,7 @@ func (adapter) Open(_ context.Context, tree *formats.Tree, item formats.Item, _ 
 		Slack:  frameSlack,
 		Sample: func(position int) (*schema.Sample, error) { return &schema.Sample{Head: heads.during(position)}, nil },
 		Dropped: func(frames int) (tally schema.Tally) {
-			tally.Count("points outside the clip's frames", int64(max(heads.Rows-frames*rowsPerFrame, 0)*len(heads.observers)))
+			tally.Count(formats.PastClip.Of(schema.HeadLayer), int64(max(heads.Rows-frames*rowsPerFrame, 0)*len(heads.observers)))
 			return tally
 		},
 	}, nil

@@ -26,7 +26,7 @@ func TestLogWithoutVideos(t *testing.T) {
 		t.Fatalf("got %d frames and %v", len(frames), err)
 	}
 	want := []schema.Point{{Observer: "01", X: 0.25, Y: 0.25}, {Observer: "01", X: 0.75, Y: 0.75}, {Observer: "02", X: 0.5, Y: 0.5}}
-	if !slices.Equal(frames[0].Head, want) || len(frames[1].Head) != 2 || dropped["head"+source.OffPicture] != 1 {
+	if !slices.Equal(frames[0].Head, want) || len(frames[1].Head) != 2 || dropped["head off the picture"] != 1 {
 		t.Errorf("got %+v and %+v, and dropped %v", frames[0].Head, frames[1].Head, dropped)
 	}
 }

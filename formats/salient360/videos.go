@@ -217,8 +217,8 @@ func (c *clip) sample(position int) (sample *schema.Sample, err error) {
 }
 
 func (c *clip) dropped(frames int) (tally schema.Tally) {
-	for _, track := range c.tracks {
-		tally.Count("points outside the clip's frames", track.outside(frames))
+	for layer, track := range c.tracks {
+		tally.Count(formats.OutsideClip.Of(layer), track.outside(frames))
 	}
 	return tally
 }

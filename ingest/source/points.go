@@ -4,11 +4,9 @@ import (
 	"slices"
 
 	"github.com/salpack/salpack/convert"
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/schema"
 )
-
-// OffPicture ends the reason under which points outside the picture are counted, after the name of their column.
-const OffPicture = " off the picture"
 
 // onPicture returns the points that lie on the picture, and counts the others. It leaves the given ones as they are.
 func onPicture(points []schema.Point, layer schema.Layers, dropped *schema.Tally) []schema.Point {
@@ -17,7 +15,7 @@ func onPicture(points []schema.Point, layer schema.Layers, dropped *schema.Tally
 		return points
 	}
 	inside := slices.DeleteFunc(slices.Clone(points), outside)
-	dropped.Count(layer.String()+OffPicture, int64(len(points)-len(inside)))
+	dropped.Count(formats.OffPicture.Of(layer), int64(len(points)-len(inside)))
 	return inside
 }
 
