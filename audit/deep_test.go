@@ -147,3 +147,11 @@ func TestASphereThatIsTurnedHalfWayIsShifted(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 }
+
+func TestGeneratedDownloadsOfTheSphereHaveNoErrors(t *testing.T) {
+	for _, name := range []string{"salient360-videos/download", "salient360-2017"} {
+		if report := validate(t, audit.Options{Deep: true}, generate(t, name)); !report.OK || len(report.Maps) == 0 {
+			t.Errorf("%s gives %+v", name, report)
+		}
+	}
+}
