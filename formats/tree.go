@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/salpack/salpack/internal/cache"
+	"github.com/salpack/salpack/internal/download/scratch"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/ordered"
 )
@@ -174,7 +175,24 @@ func (t *Tree) KeepOpen(name string) (*io.SectionReader, error) {
 	return io.NewSectionReader(file, 0, file.Size()), nil
 }
 
-// Close closes the files that KeepOpen opened.
+// ScratchFile is a temporary file, written from its start by one goroutine at a time.
+type ScratchFile interface {
+	io.ReaderAt
+	io.WriterAt
+}
+
+// Scratch returns an empty file in scratch space, for what is parsed once and too large for memory.
+func (t *Tree) Scratch() (ScratchFile, error) {
+	space := scratch.New()
+	file, err := space.Create("", 0)
+	if err != nil {
+		return nil, errors.Join(err, space.Close())
+	}
+	t.keptOpen.Store(&RandomFile{Close: func() error { return errors.Join(file.Close(), space.Close()) }}, nil)
+	return file, nil
+}
+
+// Close closes the files that KeepOpen opened, and removes those of Scratch.
 func (t *Tree) Close() (err error) {
 	for file := range t.keptOpen.Range {
 		err = errors.Join(err, file.(*RandomFile).Close())
