@@ -16,7 +16,7 @@ import (
 )
 
 // engineVersion grows whenever the engine gives other rows for the same files and layout.
-const engineVersion = 1
+const engineVersion = 2
 
 // layout is a checked layout file. It is a formats.Adapter.
 type layout struct {

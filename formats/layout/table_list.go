@@ -36,19 +36,20 @@ func nameKey(name string) string { return formats.Fold(formats.WithoutMediaExten
 
 // read parses a table; a shared one, once for all its items.
 func (t *tableFormat) read(tree *formats.Tree, name string) (*tracks.Table, error) {
-	parse := func() (*tracks.Table, error) {
+	parse := func(spill *tracks.Spill) (*tracks.Table, error) {
 		file, err := tree.Open(name)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		return t.Read(file, name, nameKey)
+		return t.Read(file, name, nameKey, spill)
 	}
 	if !t.isShared() {
-		return parse()
+		return parse(nil)
 	}
+	spill := must(formats.Shared(tree, "", func() (*tracks.Spill, error) { return &tracks.Spill{Create: tree.Scratch}, nil }))
 	// One file may be read in several ways, and a worker parses the layout anew for each task.
-	return formats.Shared(tree, name+t.signature, parse)
+	return formats.Shared(tree, name+t.signature, func() (*tracks.Table, error) { return parse(spill) })
 }
 
 // placing gives tables to the records of a gathering.
@@ -70,7 +71,7 @@ func (g *gathering) placeTables() error {
 	for _, r := range g.records {
 		p.index(r)
 	}
-	rows, trackCount := 0, 0
+	trackCount := 0
 	for _, t := range g.withoutNestedTables() {
 		stimuli := []*tracks.Stimulus{{Name: t.found[itemField]}}
 		if format := t.source.table; format.isShared() {
@@ -78,9 +79,9 @@ func (g *gathering) placeTables() error {
 			if err != nil {
 				return err
 			}
-			stimuli, rows, trackCount = table.Stimuli, rows+table.Rows, trackCount+table.Tracks
+			stimuli, trackCount = table.Stimuli, trackCount+table.Tracks
 		}
-		if err := cmp.Or(tracks.CheckLimits(rows, trackCount), p.place(t, stimuli)); err != nil {
+		if err := cmp.Or(tracks.CheckTracks(trackCount), p.place(t, stimuli)); err != nil {
 			return fault.InFile(t.path(), err)
 		}
 	}

@@ -98,10 +98,12 @@ func (w *watched) readLayer(layer schema.Layers, p *packaging, uses []tableUse) 
 				observer = fmt.Sprintf("%s#%d", observer, viewings[observer])
 			}
 			viewing := tracks.Viewing{View: w.view, Observer: observer, Rate: w.stimulus.Rate, Offset: format.offsets[nameKey(w.item.Name)]}
-			*points = format.AppendPoints(*points, track, viewing, layer, &w.dropped)
-		}
-		if err := tracks.CheckLimits(len(*points), 0); err != nil {
-			return fault.InFile(use.path, err)
+			if err = tracks.CheckRows(len(*points) + track.Samples); err == nil {
+				*points, err = format.AppendPoints(*points, track, viewing, layer, &w.dropped)
+			}
+			if err != nil {
+				return fault.InFile(use.path, err)
+			}
 		}
 	}
 	return nil

@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"maps"
 	"math"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -279,4 +281,34 @@ func FuzzTables(f *testing.F) {
 			listed.rows(t, schema.AllLayers)
 		}
 	})
+}
+
+// The tracks take turns, and the rows are more than is gathered in memory at once.
+func TestALargeSharedTableGoesThroughScratchSpace(t *testing.T) {
+	space := t.TempDir()
+	t.Setenv("SALPACK_SCRATCH", space)
+	const rowsEach = 150_000
+	table := []byte("==> f.csv\ni,t,x,y\n")
+	for row := range rowsEach {
+		table = fmt.Appendf(table, "a,%d,0.25,0.5\nb,%d,0.75,0.5\nc,%d,0.5,0.5\n", row, rowsEach-1-row, row)
+	}
+	t.Run("while it is open", func(t *testing.T) {
+		dataset := must(study(t, "name: d\nsize: [8, 8]\ngaze: {path: f.csv, item: i, "+plain+", "+seconds+"}", string(table)))(t)
+		if spilled := must(os.ReadDir(space))(t); len(spilled) == 0 {
+			t.Error("nothing is in scratch space")
+		}
+		rows, _ := samples(t, dataset, source.Reading{Want: schema.GazeLayer})
+		for index, x := range []float32{0.25, 0.75, 0.5} {
+			want := make([]schema.Point, rowsEach)
+			for row := range want {
+				want[row] = schema.Point{X: x, Y: 0.5, Start: schema.Some(float32(row))}
+			}
+			if !slices.Equal(rows[index].Gaze, want) {
+				t.Errorf("%s has other points than its %d rows, in order", rows[index].ID, rowsEach)
+			}
+		}
+	})
+	if left := must(os.ReadDir(space))(t); len(left) > 0 {
+		t.Errorf("%v is left in scratch space", left)
+	}
 }

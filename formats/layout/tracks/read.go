@@ -1,8 +1,10 @@
 package tracks
 
 import (
+	"cmp"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/internal/fault"
@@ -11,7 +13,7 @@ import (
 
 // Limits on what is held in memory at once.
 const (
-	// MaxRows is the number of rows, of 16 bytes each.
+	// MaxRows is the number of one item's rows of one kind.
 	MaxRows = 50_000_000
 	// MaxTracks is the number of pairs of a stimulus and an observer.
 	MaxTracks = 1_000_000
@@ -21,9 +23,9 @@ const (
 type Table struct {
 	// Stimuli is in the order of their first rows. Without an item column there is one, with no name.
 	Stimuli []*Stimulus
-	// Rows and Tracks count what the limits apply to.
-	Rows, Tracks int
-	byKey        map[string]*Stimulus
+	// Tracks counts those of all stimuli.
+	Tracks int
+	byKey  map[string]*Stimulus
 }
 
 // Stimulus is the rows of a table that name one item.
@@ -37,52 +39,102 @@ type Stimulus struct {
 // Stimulus returns the rows of a key, or nil.
 func (t *Table) Stimulus(key string) *Stimulus { return t.byKey[key] }
 
-// CheckLimits refuses more rows or tracks than may be held at once.
-func CheckLimits(rows, tracks int) error {
-	if rows <= MaxRows && tracks <= MaxTracks {
+// CheckRows refuses more rows than one item may have.
+func CheckRows(rows int) error {
+	if rows <= MaxRows {
 		return nil
 	}
-	return fault.Dataf(fault.OverLimit, "tables may hold %d rows, and %d pairs of an item and an observer", MaxRows, MaxTracks).
+	return fault.Dataf(fault.OverLimit, "one item may have %d rows", MaxRows).WithHint("pick fewer with `only` in the layout file")
+}
+
+// CheckTracks refuses more tracks than may be held at once.
+func CheckTracks(tracks int) error {
+	if tracks <= MaxTracks {
+		return nil
+	}
+	return fault.Dataf(fault.OverLimit, "tables may hold %d pairs of an item and an observer", MaxTracks).
 		WithHint("write a table for each item, and put {item} into its pattern")
 }
 
-// tellingRows is how many rows show that the units are wrong.
-const tellingRows = 10
+const (
+	// tellingRows is how many rows show that the units are wrong.
+	tellingRows = 10
+	// pendingSamples is how many are gathered before they are spilled, so that a
+	// table whose tracks take turns still gives each of them long extents.
+	pendingSamples = 200_000
+)
 
 // reading is a table that is being read.
 type reading struct {
 	*Format
-	table  *Table
-	keyOf  func(name string) string
+	table *Table
+	keyOf func(name string) string
+	spill *Spill
+	// drafts is keyed by stimulus and observer.
 	drafts map[[2]string]*draft
 	// last is the track of the row before, which most rows continue, and named its cells.
 	last  *draft
 	named []string
+	// unspilled holds the tracks with pending samples, and unordered those whose times went back.
+	unspilled, unordered []*draft
+	samples              int
 	// farthest is the largest coordinate.
 	farthest float64
 }
 
-// Read parses a table. Rows whose item cells have the same keyOf are of one stimulus.
-func (f *Format) Read(file io.Reader, name string, keyOf func(name string) string) (*Table, error) {
+// draft is a track that is being read.
+type draft struct {
+	*Track
+	stimulus *Stimulus
+	rows     int
+	// begun is false while rows are stale, and wentBack true once a sample was earlier than the one before.
+	begun, wentBack bool
+	event           string
+	// previous is the time of the last sample, and elapsed the sum of a table's intervals.
+	previous, elapsed float64
+}
+
+// Read parses a table. Rows whose item cells have the same keyOf are of one
+// stimulus. Without a spill, the samples stay in memory.
+func (f *Format) Read(file io.Reader, name string, keyOf func(name string) string, spill *Spill) (*Table, error) {
 	r := &reading{
-		Format: f, keyOf: keyOf, table: &Table{byKey: map[string]*Stimulus{}},
+		Format: f, keyOf: keyOf, spill: spill, table: &Table{byKey: map[string]*Stimulus{}},
 		drafts: map[[2]string]*draft{}, named: make([]string, 1+len(f.Observer)),
 	}
 	if err := table.Read(file, name, f.Table, r.addRow); err != nil {
 		return nil, err
 	}
-	if f.Plane.Units == Pixels && r.table.Rows >= tellingRows && r.farthest > 0 && r.farthest <= 2 {
-		return nil, fault.Dataf(fault.BadRow, "no coordinate is above 2, so these are not pixels").In(name).
-			WithHint("if they go from 0 to 1, write `units: fractions` in the layout file")
-	}
-	for _, stimulus := range r.table.Stimuli {
-		for _, track := range stimulus.Tracks {
-			if err := r.drafts[[2]string{stimulus.Key, track.Observer}].finish(f); err != nil {
-				return nil, fault.InFile(name, err)
-			}
-		}
+	if err := cmp.Or(r.checkUnits(), r.checkViewings(), r.spillPending()); err != nil {
+		return nil, fault.InFile(name, err)
 	}
 	return r.table, nil
+}
+
+func (r *reading) checkUnits() error {
+	if r.Plane.Units == Pixels && r.samples >= tellingRows && r.farthest > 0 && r.farthest <= 2 {
+		return fault.Dataf(fault.BadRow, "no coordinate is above 2, so these are not pixels").
+			WithHint("if they go from 0 to 1, write `units: fractions` in the layout file")
+	}
+	return nil
+}
+
+// checkViewings refuses a track of raw samples of which a third have the time of another.
+func (r *reading) checkViewings() error {
+	if r.Fixations || r.Clock.Frames {
+		return nil
+	}
+	for _, d := range r.unordered {
+		samples, err := d.inOrder()
+		if err != nil {
+			return err
+		}
+		moments := len(slices.CompactFunc(samples, func(a, b sample) bool { return a.start == b.start }))
+		if repeats := d.Samples - moments; 3*repeats >= d.Samples {
+			return fault.Dataf(fault.BadRow, "the times start again and repeat, as if several viewings were taken for one").At("rows from line %d", d.stimulus.Line).
+				WithHint("name the columns that tell viewings apart in the layout file, as in `observer: [participant, trial]`")
+		}
+	}
+	return nil
 }
 
 func (r *reading) addRow(row *table.Row) error {
@@ -90,7 +142,7 @@ func (r *reading) addRow(row *table.Row) error {
 		return nil
 	}
 	d := r.draftOf(row)
-	if err := CheckLimits(r.table.Rows, r.table.Tracks); err != nil {
+	if err := CheckTracks(r.table.Tracks); err != nil {
 		return err
 	}
 	start, duration, err := r.Clock.read(row, d)
@@ -123,8 +175,40 @@ func (r *reading) addRow(row *table.Row) error {
 	if event != "" && event == d.event {
 		return nil
 	}
-	d.event, d.samples = event, append(d.samples, draftSample{start, float32(a), float32(b), float32(duration)})
-	r.table.Rows++
+	d.event = event
+	return r.keep(d, sample{start, float32(a), float32(b), float32(duration)})
+}
+
+func (r *reading) keep(d *draft, s sample) error {
+	if d.Samples > 0 && s.start < d.previous && !d.wentBack {
+		d.wentBack, r.unordered = true, append(r.unordered, d)
+	}
+	if d.pending == nil {
+		r.unspilled = append(r.unspilled, d)
+	}
+	d.previous, d.pending = s.start, s.appendTo(d.pending)
+	d.Samples++
+	if r.samples++; r.samples%pendingSamples != 0 {
+		return nil
+	}
+	if r.spill == nil {
+		return CheckRows(r.samples)
+	}
+	return cmp.Or(CheckRows(d.Samples), r.spillPending())
+}
+
+func (r *reading) spillPending() error {
+	if r.spill == nil {
+		return nil
+	}
+	for _, d := range r.unspilled {
+		added, err := r.spill.add(d.pending)
+		if err != nil {
+			return err
+		}
+		d.extents, d.pending = append(d.extents, added), nil
+	}
+	r.unspilled = r.unspilled[:0]
 	return nil
 }
 
@@ -171,7 +255,7 @@ func (r *reading) draftOf(row *table.Row) *draft {
 		stimulus = &Stimulus{Key: key[0], Name: r.named[0], Line: row.Line}
 		r.table.byKey[key[0]], r.table.Stimuli = stimulus, append(r.table.Stimuli, stimulus)
 	}
-	r.last = &draft{Track: &Track{Observer: key[1]}, stimulus: stimulus, earliest: math.Inf(1)}
+	r.last = &draft{Track: &Track{Observer: key[1], spill: r.spill, earliest: math.Inf(1)}, stimulus: stimulus}
 	r.drafts[key], stimulus.Tracks = r.last, append(stimulus.Tracks, r.last.Track)
 	r.table.Tracks++
 	return r.last

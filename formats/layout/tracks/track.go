@@ -5,77 +5,43 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/schema"
 )
 
-// Track is one observer's rows for one stimulus, in the order of time.
+// Track is one observer's rows for one stimulus.
 type Track struct {
 	Observer string
-	samples  []sample
+	// Samples counts the rows that were kept. They lie in extents of the spill, and then in pending.
+	Samples int
+	spill   *Spill
+	extents []extent
+	pending []byte
+	// earliest is the time of its first row, valid or not.
+	earliest float64
 	// These count the rows that were dropped.
 	stale, invalid, missing int64
 }
 
-// sample has the table's own coordinates, and starts in seconds or frames from the start of the stimulus. What is not known is NaN.
-type sample struct{ start, a, b, duration float32 }
-
-// draft is a track that is being read.
-type draft struct {
-	*Track
-	stimulus *Stimulus
-	samples  []draftSample
-	rows     int
-	begun    bool
-	event    string
-
-	earliest, elapsed float64
-}
-
-// draftSample has room for a time since 1970.
-type draftSample struct {
-	start          float64
-	a, b, duration float32
-}
-
-func (d *draft) finish(f *Format) error {
-	byStart := func(a, b draftSample) int { return cmp.Compare(a.start, b.start) }
-	if !slices.IsSortedFunc(d.samples, byStart) {
-		slices.SortStableFunc(d.samples, byStart)
-		if !f.Fixations && !f.Clock.Frames && d.isOverlaid() {
-			return fault.Dataf(fault.BadRow, "the times start again and repeat, as if several viewings were taken for one").At("rows from line %d", d.stimulus.Line).
-				WithHint("name the columns that tell viewings apart in the layout file, as in `observer: [participant, trial]`")
+// inOrder returns the track's samples in the order of time.
+func (t *Track) inOrder() ([]sample, error) {
+	samples := make([]sample, 0, t.Samples)
+	for _, e := range t.extents {
+		data, err := t.spill.read(e)
+		if err != nil {
+			return nil, err
 		}
+		samples = appendDecoded(samples, data)
 	}
-	if f.Clock.Frames && !f.Fixations {
-		d.spreadOverFrames()
+	samples = appendDecoded(samples, t.pending)
+	if byStart := func(a, b sample) int { return cmp.Compare(a.start, b.start) }; !slices.IsSortedFunc(samples, byStart) {
+		slices.SortStableFunc(samples, byStart)
 	}
-	zero := 0.0
-	if f.Clock.Zero == FromFirstRow {
-		zero = d.earliest
-	}
-	d.Track.samples = make([]sample, len(d.samples))
-	for index, s := range d.samples {
-		d.Track.samples[index] = sample{float32(s.start - zero), s.a, s.b, s.duration}
-	}
-	d.samples = nil
-	return nil
-}
-
-// isOverlaid reports whether a third of the sorted samples have the time of the one before.
-func (d *draft) isOverlaid() bool {
-	repeats := 0
-	for index := 1; index < len(d.samples); index++ {
-		if d.samples[index].start == d.samples[index-1].start {
-			repeats++
-		}
-	}
-	return 3*repeats >= len(d.samples)
+	return samples, nil
 }
 
 // spreadOverFrames spaces the samples of each frame evenly, so that they have speeds and weights.
-func (d *draft) spreadOverFrames() {
-	for rest := d.samples; len(rest) > 0; {
+func spreadOverFrames(samples []sample) {
+	for rest := samples; len(rest) > 0; {
 		count := 1
 		for count < len(rest) && rest[count].start == rest[0].start {
 			count++
@@ -96,16 +62,25 @@ type Viewing struct {
 }
 
 // AppendPoints adds a track's points to those of a layer, and counts its rows that give none.
-func (f *Format) AppendPoints(points []schema.Point, t *Track, v Viewing, layer schema.Layers, dropped *schema.Tally) []schema.Point {
-	perSecond, early := 1.0, t.stale
-	if f.Clock.Frames {
-		perSecond = v.Rate
+func (f *Format) AppendPoints(points []schema.Point, t *Track, v Viewing, layer schema.Layers, dropped *schema.Tally) ([]schema.Point, error) {
+	samples, err := t.inOrder()
+	if err != nil {
+		return nil, err
 	}
-	points = slices.Grow(points, len(t.samples))
-	for _, s := range t.samples {
+	perSecond, zero, early := 1.0, 0.0, t.stale
+	if f.Clock.Frames {
+		if perSecond = v.Rate; !f.Fixations {
+			spreadOverFrames(samples)
+		}
+	}
+	if f.Clock.Zero == FromFirstRow {
+		zero = t.earliest
+	}
+	points = slices.Grow(points, len(samples))
+	for _, s := range samples {
 		point := schema.Point{Observer: v.Observer}
 		point.X, point.Y = v.locate(&f.Plane, s.a, s.b)
-		start, duration := float64(s.start)/perSecond+v.Offset, float64(s.duration)
+		start, duration := (s.start-zero)/perSecond+v.Offset, float64(s.duration)
 		if start < 0 {
 			// A fixation that began before the stimulus keeps the part that was on it.
 			if start, duration = 0, duration+start; !(duration > 0) {
@@ -119,7 +94,7 @@ func (f *Format) AppendPoints(points []schema.Point, t *Track, v Viewing, layer 
 	dropped.Count(layer.String()+" marked invalid", t.invalid)
 	dropped.Count(layer.String()+" with missing values", t.missing)
 	dropped.Count(layer.String()+" before the stimulus", early)
-	return points
+	return points, nil
 }
 
 func optional(value float64) schema.Optional[float32] {
