@@ -19,6 +19,7 @@ func TestFormatsOfUsersOwnTables(t *testing.T) {
 		"a cell beyond it":        {table.Format{Columns: xy}, "x,y,\n1,5,2,5\n", "has 4 cells"},
 		"by position":             {table.Format{Columns: xy, ByPosition: true}, "y,x\n1,2\n", "1 2;"},
 		"without the last row":    {table.Format{Columns: xy, SkipLast: true}, "1,2\n# note\n3,4\ntotal\n# end\n", "1 2;3 4;"},
+		"a longer name":           {table.Format{Columns: []table.Column{table.Number("t"), table.Number("gaze x")}, NeedsHeader: true}, "t,Gaze X [px]\n1,2\n", `but has "Gaze X [px]"`},
 		"a header that lacks one": {table.Format{Columns: xy, NeedsHeader: true}, "Title\nx;z\n1;2\n", "line 2: the header has no column y"},
 	} {
 		got := ""

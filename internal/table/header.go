@@ -2,9 +2,12 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // headerLayout reads a line as a header, with the separator that finds the most columns.
@@ -16,7 +19,11 @@ func headerLayout(header line, format Format, separators []byte) (best layout, o
 		if found <= mostFound {
 			continue
 		}
-		mostFound, best, err = found, layout{format.Columns, separator, header.number + 1, cellOf, len(labels), trailingSeparators(header.text, separator)}, nil
+		mostFound, err = found, nil
+		best = layout{
+			columns: format.Columns, separator: separator, firstLine: header.number + 1,
+			cellOf: cellOf, maxCells: len(labels), unnamed: trailingSeparators(header.text, separator),
+		}
 		if repeated != "" {
 			err = badLine(header.number, "the header has two columns named %q", repeated).WithHint("rename or remove one of them")
 		}
@@ -41,15 +48,12 @@ func checkPartialHeader(head []line, format Format, found layout) error {
 		return nil
 	}
 	labels := labelsOf(head[above], found.separator)
-	var missing []string
-	named, misplaced := 0, false
+	misplaced := false
 	for position, column := range format.Columns {
-		if index := column.indexIn(labels); index != absent {
-			named, misplaced = named+1, misplaced || index != position
-		} else if !column.Optional {
-			missing = append(missing, column.name())
-		}
+		index := column.indexIn(labels)
+		misplaced = misplaced || index != absent && index != position
 	}
+	named, missing := format.lookFor(labels)
 	if !misplaced || named < 2 {
 		return nil
 	}
@@ -61,22 +65,36 @@ func nearestHeader(head []line, format Format) (err error) {
 	mostFound := 0
 	for _, line := range head {
 		for _, separator := range separators[:len(separators)-1] { // the words of a title are no header
-			labels, found := labelsOf(line, separator), 0
-			var missing []string
-			for _, column := range format.Columns {
-				if column.indexIn(labels) != absent {
-					found++
-				} else if !column.Optional {
-					missing = append(missing, column.name())
-				}
-			}
-			if found > mostFound {
-				mostFound, err = found, badLine(line.number, "the header has no column %s; it is %.300q", strings.Join(missing, ", "), line.text).
+			if found, missing := format.lookFor(labelsOf(line, separator)); found > mostFound && missing != nil {
+				mostFound, err = found, badLine(line.number, "the header has no column %s%s", strings.Join(missing, ", "), offer(line, separator, missing[0])).
 					WithHint("correct the column's name, or add the column")
 			}
 		}
 	}
 	return err
+}
+
+// offer shows what a header has in place of a name. An eye tracker's may be too long to show whole.
+func offer(header line, separator byte, name string) string {
+	cells, _ := splitCells(nil, header.text, separator)
+	for _, cell := range cells {
+		if strings.HasPrefix(Squash(string(cell)), Squash(name)) {
+			return fmt.Sprintf(", but has %.80q", cell)
+		}
+	}
+	return fmt.Sprintf("; it is %.300q", header.text)
+}
+
+// lookFor counts the columns that are among a header's labels, and names the required ones that are not.
+func (f Format) lookFor(labels []string) (found int, missing []string) {
+	for _, column := range f.Columns {
+		if column.indexIn(labels) != absent {
+			found++
+		} else if !column.Optional {
+			missing = append(missing, column.name())
+		}
+	}
+	return found, missing
 }
 
 // match finds the columns among a header's labels. It counts none if a required one is missing.
@@ -112,5 +130,5 @@ func Squash(name string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name)
+	}, norm.NFKC.String(name))
 }

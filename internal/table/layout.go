@@ -20,6 +20,8 @@ type layout struct {
 	maxCells int
 	// unnamed counts the empty cells that end the header.
 	unnamed int
+	// inWorkbook is true if the cells are a sheet's.
+	inWorkbook bool
 }
 
 const absent = -1

@@ -90,7 +90,7 @@ func (r *lineReader) scan() (line, bool) {
 		r.count++
 		text := r.scanner.Bytes()
 		if bytes.IndexByte(text, 0) >= 0 {
-			r.err = badLine(r.count, "has zero bytes, so the file is damaged or is not UTF-8 text").WithHint(saveAsUTF8)
+			r.err = badLine(r.count, "has zero bytes, so the file is damaged, is an old .xls workbook or is not UTF-8 text").WithHint(saveAsUTF8)
 		} else if !isEmptyRow(text) {
 			return line{r.count, text}, true
 		}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 )
 
@@ -62,6 +63,9 @@ func parseLongNumber(cell []byte, found mark) (float64, bool) {
 	value, err := strconv.ParseFloat(string(cell), 64)
 	return value, err == nil
 }
+
+// grouped fits numbers such as 1,234.5 and 1 234.
+var grouped = regexp.MustCompile(`^[-+]?\d{1,3}([.,'\pZ]\d{3})+([.,]\d+)?$`)
 
 func isNumber(cell []byte) bool {
 	_, _, ok := parseNumber(cell)

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"math"
+	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/salpack/salpack/internal/fault"
@@ -87,6 +89,8 @@ func (r *Row) fail(column int, problem string) {
 	}
 	if cell := r.cell(column); len(cell) == 0 {
 		r.err = r.cellError(column, "the cell is empty")
+	} else if !isNumber(cell) && grouped.Match(cell) {
+		r.err = r.cellError(column, "%.40q has thousands separators", cell).WithHint("save the numbers without them")
 	} else {
 		r.err = r.cellError(column, "%.40q %s", cell, problem)
 	}
@@ -148,6 +152,24 @@ func (r *Row) FloatOrNaN(column int) float64 {
 		return math.NaN()
 	}
 	return r.Float(column)
+}
+
+// A fraction of a second may follow the seconds of any of these.
+var dateLayouts = []string{time.DateTime, time.DateTime + "Z07:00", time.TimeOnly}
+
+// Time returns a cell as a date and time, or as a time of day.
+func (r *Row) Time(column int) time.Time {
+	if days, _, ok := parseNumber(r.cell(column)); ok && r.layout.inWorkbook && days >= 0 && days <= lastSerialDay {
+		return fromSerialDays(days)
+	}
+	plain := strings.ReplaceAll(strings.Replace(string(r.cell(column)), "T", " ", 1), "/", "-")
+	for _, layout := range dateLayouts {
+		if moment, err := time.Parse(layout, plain); err == nil {
+			return moment
+		}
+	}
+	r.fail(column, "is not a time such as 2024-03-01 14:05:09.250, or 14:05:09.250")
+	return time.Time{}
 }
 
 // Int returns a cell as a whole number, which may be written as 12.0 or 1.2e1.

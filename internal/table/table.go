@@ -64,7 +64,7 @@ func ReadFile(fsys fs.FS, name string, format Format, visit func(*Row) error) er
 // Read calls visit for each data row, and stops at the first error of visit or
 // of a cell that it read. What was visited counts only if Read returns nil. The
 // name goes into errors; one that ends in .xlsx is read as a workbook, from the
-// first sheet that holds the table.
+// sheet that holds the table.
 func Read(r io.Reader, name string, format Format, visit func(*Row) error) error {
 	open := openText
 	if isWorkbook(name) {

@@ -90,6 +90,9 @@ var faults = []struct{ text, message string }{
 	{"frame,name,gaze x\n1,a,0,5\n", "line 2: has 4 cells"},
 	{"1;a;1,234\n2;b;5\n", `line 1, column 3 (gaze x): "1,234" may have a decimal mark or a thousands separator`},
 	{"1;a;0,5\n2;b;1.234\n", `line 2, column 3 (gaze x): "1.234" may have`},
+	{"1;a;1.234,5\n", `"1.234,5" has thousands separators`},
+	{"1;a;1 234\n", `"1 234" has thousands separators`},
+	{"\xd0\xcf\x11\xe0\x00", "an old .xls workbook"},
 	{"1.000;a;5\n", `"1.000" may have`},
 	{"gaze x,name,number\n5,a,1\n", "line 1: the header has no column frame"},
 	{"1,a,5\n#REF!,b,5\n", `line 2, column 1 (frame): "#REF!"`},
@@ -156,8 +159,30 @@ func TestWorkbookIsReadFromTheSheetThatHoldsTheTable(t *testing.T) {
 	if got, err := read("t.XLSX", saved.String(), format); err != nil || !reflect.DeepEqual(got, wanted) {
 		t.Errorf("got %v, %v", got, err)
 	}
+	misnamed := table.Format{NeedsHeader: true, Columns: []table.Column{table.Number("frame"), table.Text("who")}}
+	if _, err := read("t.xlsx", saved.String(), misnamed); err == nil || !strings.Contains(err.Error(), "line 3: the header has no column who") {
+		t.Errorf("a misnamed column gave %v", err)
+	}
 	if _, err := read("t.xlsx", saved.String()[:100], format); err == nil || fault.KindOf(err) != fault.Data {
 		t.Errorf("a cut workbook gave %v", err)
+	}
+}
+
+func TestTwoSheetsWithTheTableAreRefused(t *testing.T) {
+	book := excelize.NewFile()
+	book.NewSheet("P2")
+	for _, sheet := range book.GetSheetList() {
+		book.SetSheetRow(sheet, "A1", &[]any{"frame", "name", "gaze x"})
+		book.SetSheetRow(sheet, "A2", &[]any{1, sheet, 0.5})
+	}
+	saved, _ := book.WriteToBuffer()
+	if _, err := read("t.xlsx", saved.String(), format); err == nil || !strings.Contains(err.Error(), "sheets 1 and 2") {
+		t.Errorf("got %v", err)
+	}
+	book.SetSheetVisible("P2", false)
+	saved, _ = book.WriteToBuffer()
+	if got, err := read("t.xlsx", saved.String(), format); err != nil || len(got) != 1 {
+		t.Errorf("with one hidden, got %v, %v", got, err)
 	}
 }
 

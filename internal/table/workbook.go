@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"math"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/xuri/excelize/v2"
@@ -104,24 +106,49 @@ func openWorkbook(r io.Reader, format Format) (*lineReader, layout, error) {
 	if err != nil {
 		return nil, layout{}, err
 	}
+	if len(sheets) == 0 {
+		return nil, layout{}, fault.Dataf(fault.Unreadable, "the workbook has no visible sheet")
+	}
 	// A header on any sheet is surer than rows that merely fit.
 	named := format
 	named.NeedsHeader = true
-	for _, format := range []Format{named, format} {
-		err = nil
-		for _, sheet := range sheets {
-			lines := newLineReader(sheet.text())
-			found, sheetErr := findLayout(lines, format, []byte{'\t'})
-			if sheetErr == nil {
-				if format.NeedsHeader {
-					found.maxCells = MaxLineBytes // a note beside the table shifts no cell
-				}
-				return lines, found, nil
-			}
-			err = cmp.Or(err, sheetErr)
+	index, lines, found, err := firstTable(sheets, named)
+	if err != nil {
+		_, lines, found, err = firstTable(sheets, format)
+		return lines, found, err
+	}
+	if later, _, _, _ := firstTable(sheets[index+1:], named); later != absent {
+		return nil, layout{}, fault.Dataf(fault.BadRow, "the visible sheets %d and %d both have the table's header", index+1, index+later+2).
+			WithHint("put all the rows on one sheet, or hide the sheets that are not to be read")
+	}
+	found.maxCells = MaxLineBytes // a note beside the table shifts no cell
+	return lines, found, nil
+}
+
+// firstTable opens the first sheet that holds the table, or else says what the likeliest sheet lacks.
+func firstTable(sheets []Sheet, format Format) (int, *lineReader, layout, error) {
+	var withLine, first error
+	for index, sheet := range sheets {
+		lines := newLineReader(sheet.text())
+		found, err := findLayout(lines, format, []byte{'\t'})
+		if err == nil {
+			found.inWorkbook = true
+			return index, lines, found, nil
+		}
+		if first = cmp.Or(first, err); fault.Describe(err).Place != "" {
+			withLine = cmp.Or(withLine, err)
 		}
 	}
-	return nil, layout{}, cmp.Or(err, error(fault.Dataf(fault.Unreadable, "the workbook has no visible sheet")))
+	return absent, nil, layout{}, cmp.Or(withLine, first)
+}
+
+// lastSerialDay is the end of the year 9999, the last that a workbook can hold.
+const lastSerialDay = 2_958_466
+
+// fromSerialDays reads a date as a workbook stores it, to the millisecond that spreadsheets keep.
+func fromSerialDays(days float64) time.Time {
+	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	return time.UnixMilli(epoch.UnixMilli() + int64(math.Round(days*24*60*60*1000)))
 }
 
 var cellEscaper = strings.NewReplacer(`"`, `""`, "\n", " ", "\r", " ")
