@@ -55,7 +55,7 @@ func (f *folder) match(name string) (file, captures, bool) {
 		fit := &f.fits[index]
 		if found := fit.found; fit.source.pattern.matchFile(name, &found) && !f.ignores(name) && !found.climbs() {
 			if len(f.packaging.rename) > 0 {
-				found[itemField] = cmp.Or(f.packaging.rename[strings.ToLower(found[itemField])], found[itemField])
+				found[itemField] = cmp.Or(f.packaging.rename[formats.Fold(found[itemField])], found[itemField])
 			}
 			return file{fit.source, f, name, found[frameField], found[objectField]}, found, true
 		}
@@ -95,11 +95,11 @@ func (p *packaging) owner(f file, found captures) string {
 	if f.source.loose {
 		return looseOwner(f)
 	}
-	return strings.ToLower(p.key(found))
+	return formats.Fold(p.key(found))
 }
 
 // looseOwner starts with a slash, as no key does.
-func looseOwner(f file) string { return "/" + strings.ToLower(formats.Stem(f.name)) }
+func looseOwner(f file) string { return "/" + formats.Fold(formats.Stem(f.name)) }
 
 // levelsBelow counts the folders from root down to dirPath.
 func levelsBelow(root, dirPath string) int {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fvbommel/sortorder"
 	"github.com/salpack/salpack/formats"
@@ -115,7 +114,7 @@ func (g *gathering) add(f file, found captures, enclosing string) error {
 		g.byOwner[owner], g.records = r, append(g.records, r)
 	}
 	for _, apart := range []field{splitField, groupField} {
-		if len(r.files) > 0 && f.source.pattern.has(apart) && r.files[0].source.pattern.has(apart) && !strings.EqualFold(found[apart], r.found[apart]) {
+		if len(r.files) > 0 && f.source.pattern.has(apart) && r.files[0].source.pattern.has(apart) && formats.Fold(found[apart]) != formats.Fold(r.found[apart]) {
 			return fault.Dataf(duplicateItem, "this and %s would have the same id", r.files[0].path()).In(f.path()).
 				WithHint("put %v into the id, in the layout file: `id: \"%v/{item}\"`", apart, apart)
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // field is a placeholder of a pattern.
@@ -32,7 +34,7 @@ func (c *captures) climbs() bool {
 	return slices.Contains(c[:], "..") || slices.Contains(c[:], ".")
 }
 
-// glob matches one name of a file, folder or item, in any letter case.
+// glob matches one name of a file, folder or item, in any letter case or Unicode form.
 type glob []token
 
 type token struct {
@@ -72,9 +74,22 @@ func parseGlob(text string) (glob, error) {
 		if combinations *= max(len(next.choices), 1); open > maxOpenTokens || combinations > maxCombinations {
 			return nil, fmt.Errorf("%q is too loose: a name may have %d stars and placeholders besides {frame}, and %d combinations of choices", text, maxOpenTokens, maxCombinations)
 		}
+		next.choices = inBothForms(next.choices)
 		g, rest = append(g, next), rest[length:]
 	}
 	return g, nil
+}
+
+// inBothForms adds the other way to spell accents, as macOS may split them from their letters in the names of files.
+func inBothForms(texts []string) []string {
+	for _, text := range texts {
+		for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+			if spelt := form.String(text); spelt != text {
+				texts = append(texts, spelt)
+			}
+		}
+	}
+	return texts
 }
 
 func parseToken(text string) (next token, length int, err error) {

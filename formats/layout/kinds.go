@@ -25,6 +25,8 @@ type kind struct {
 	read func(r *reader, files []file, into *schema.Sample) error
 }
 
+func (k *kind) isVideo() bool { return k.stimulus && k.wholeItem }
+
 // kinds is in the order of reading: masks come before the instances that stand in for missing ones.
 var kinds = []*kind{
 	{key: "image", gives: schema.ImageLayer, extensions: formats.PictureExtensions, stimulus: true,

@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/salpack/salpack/formats"
-	"github.com/salpack/salpack/schema"
 )
 
 // engineVersion grows whenever the engine gives other rows for the same files and layout.
@@ -89,7 +88,4 @@ func (l *layout) describe() {
 		}
 	}
 	l.info.Layout = strings.Join(lines, "\n")
-	if l.builtIn && l.info.Evidence == schema.Generic {
-		l.info.Notes = append(l.info.Notes, "The layout of the authors' download is not known. Common packagings are tried, in a folder named after the dataset.")
-	}
 }

@@ -87,6 +87,7 @@ func (g *gathering) listItems(packaging int) error {
 		g.listing.Items = append(g.listing.Items, item)
 	}
 	g.warnOfUnwatched(g.listing.Items[first:])
+	g.warnOfUnusedOffsets()
 	listed := slices.ContainsFunc(g.records, func(r *record) bool { return r.listed != "" })
 	if expected := g.layout.info.Expected; listed && len(expected) == 1 && expected[0].Split == schema.Unsplit {
 		g.listing.Expected = []schema.Count{} // the count is of a download without its lists
@@ -126,7 +127,7 @@ func (g *gathering) item(r *record, a arrangement, packaging int) formats.Item {
 	known := facts{Packaging: packaging, Tables: r.tables}
 	note := func(f file, path string) {
 		item.Has |= f.source.kind.gives
-		if f.source.kind.key == "video" {
+		if f.source.kind.isVideo() {
 			item.Video = path
 		} else if !slices.ContainsFunc(item.Files, func(listed formats.File) bool { return listed.Path == path }) {
 			item.Add(f.source.kind.key, path)

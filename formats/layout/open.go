@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/salpack/salpack/formats"
@@ -46,7 +45,7 @@ func (l *layout) Open(ctx context.Context, tree *formats.Tree, item formats.Item
 	if item.Clip {
 		for _, f := range r.frames {
 			listed := formats.Frame{Position: f.position}
-			if p.sources[0].kind.key != "video" { // whose frames are all named by number
+			if !p.sources[0].kind.isVideo() { // whose frames are all named by number
 				listed.Name = formats.Stem(f.files[0].name)
 			}
 			content.Frames = append(content.Frames, listed)
@@ -74,7 +73,7 @@ func (p *packaging) filesOf(tree *formats.Tree, item formats.Item, depths []int)
 		if err != nil {
 			return nil, err
 		}
-		files, folders = append(files, byOwner[strings.ToLower(item.Key)]...), append(folders, byOwner)
+		files, folders = append(files, byOwner[formats.Fold(item.Key)]...), append(folders, byOwner)
 	}
 	if slices.ContainsFunc(p.sources, func(s *source) bool { return s.loose }) {
 		for _, f := range files {

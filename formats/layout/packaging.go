@@ -60,7 +60,7 @@ type packaging struct {
 	id []field
 	// group finds the group in an item's name.
 	group glob
-	// rename maps names in paths, in lower case, to those of items.
+	// rename maps names in paths, folded, to those of items.
 	rename  map[string]string
 	ignore  []glob
 	byOrder bool
@@ -91,7 +91,7 @@ func (spec *packagingSpec) compile(shown *setup, at place) (*packaging, error) {
 		if strings.Trim(to, ".") == "" || strings.ContainsAny(to, `/\`) {
 			return nil, at.key("rename").key(from).mistake("%q cannot name an item", to)
 		}
-		p.rename[strings.ToLower(from)] = to
+		p.rename[formats.Fold(from)] = to
 	}
 	if err := p.compileSources(spec, shown, at); err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func (p *packaging) compileSources(spec *packagingSpec, shown *setup, at place) 
 				return err
 			}
 			p.sources = append(p.sources, s)
-			p.clips = p.clips || s.pattern.has(frameField) || k.key == "video"
+			p.clips = p.clips || s.pattern.has(frameField) || k.isVideo()
 		}
 	}
 	switch {
@@ -201,7 +201,7 @@ func (p *packaging) checkSource(s *source, shown *setup) error {
 	switch {
 	case p.clips && !s.kind.wholeItem && !s.pattern.stem.has(frameField):
 		return s.at.mistake("the items are clips, so %s needs {frame} in its file name", s.kind.key)
-	case s.kind.key == "video" && s.pattern.has(frameField):
+	case s.kind.isVideo() && s.pattern.has(frameField):
 		return s.at.mistake("a video is one file, so it takes no {frame}")
 	case s.pattern.has(objectField) && !s.kind.labels:
 		return s.at.mistake("{object} is for mask and instances")

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/formats"
@@ -49,7 +48,10 @@ func (g *gathering) applyLists() error {
 			}
 			for _, listPath := range paths {
 				if index == nil {
-					index = indexRecords(g.records)
+					index = recordIndex{}
+					for _, r := range g.records {
+						index.add(r, r.key, r.found[itemField], r.found[groupField])
+					}
 				}
 				if err := g.applyList(listPath, s.name, index); err != nil {
 					return err
@@ -75,7 +77,7 @@ func (g *gathering) applyList(listPath, split string, index recordIndex) error {
 	}
 	var absent []table.Entry
 	for _, entry := range entries {
-		records := index.lookUp(entry.Text)
+		records := index.lookUpLine(entry.Text)
 		if records == nil {
 			absent = append(absent, entry)
 		}
@@ -90,49 +92,6 @@ func (g *gathering) applyList(listPath, split string, index recordIndex) error {
 	if absent != nil {
 		g.listing.Warn(formats.UnpairedFile, listPath, "fetch the rest of the dataset, or correct the list",
 			"%d of its %d lines name nothing that is here, such as %q on line %d", len(absent), len(entries), absent[0].Text, absent[0].Line)
-	}
-	return nil
-}
-
-// recordIndex finds records by key, name or group, in lower case.
-type recordIndex map[string][]*record
-
-func indexRecords(records []*record) recordIndex {
-	index := recordIndex{}
-	for _, r := range records {
-		for _, name := range slices.Compact([]string{r.key, r.found[itemField], r.found[groupField]}) {
-			index[formats.Fold(name)] = append(index[formats.Fold(name)], r)
-		}
-	}
-	delete(index, "")
-	return index
-}
-
-// lookUp takes a line that is, or starts with, a name or the path of a picture or frame.
-func (index recordIndex) lookUp(line string) []*record {
-	line = formats.Fold(strings.ReplaceAll(line, `\`, "/"))
-	if records := index[line]; records != nil {
-		return records
-	}
-	if end := strings.IndexAny(line, " \t,;"); end > 0 {
-		if records := index.lookUpPath(line[:end]); records != nil {
-			return records
-		}
-	}
-	return index.lookUpPath(line)
-}
-
-// lookUpPath tries the longest ending of a file's path first, then those of the folders above it that are clips.
-func (index recordIndex) lookUpPath(name string) []*record {
-	const longestKey = 3 // split, group and item
-	elements := strings.Split(formats.WithoutMediaExtension(name), "/")
-	for end := len(elements); end > 0; end-- {
-		for start := max(end-longestKey, 0); start < end; start++ {
-			records := index[strings.Join(elements[start:end], "/")]
-			if records != nil && (end == len(elements) || records[0].packaging.clips && strings.EqualFold(records[0].found[itemField], elements[end-1])) {
-				return records
-			}
-		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -31,9 +32,6 @@ type tableUse struct {
 	Key string `json:"key,omitempty"`
 }
 
-// nameKey is the same for each way to spell the name of a stimulus.
-func nameKey(name string) string { return formats.Fold(formats.WithoutMediaExtension(name)) }
-
 // read parses a table; a shared one, once for all its items.
 func (t *tableFormat) read(tree *formats.Tree, name string) (*tracks.Table, error) {
 	parse := func(spill *tracks.Spill) (*tracks.Table, error) {
@@ -55,9 +53,8 @@ func (t *tableFormat) read(tree *formats.Tree, name string) (*tracks.Table, erro
 // placing gives tables to the records of a gathering.
 type placing struct {
 	*gathering
-	// byName holds records by key and by name, and byNumber by a name of digits without the zeros that a spreadsheet drops.
-	byName, byNumber recordIndex
-	placed           bool
+	index  recordIndex
+	placed bool
 	// unknown is the first stimulus that a table names and that is not here.
 	unknown *fault.Error
 }
@@ -67,12 +64,16 @@ func (g *gathering) placeTables() error {
 	if g.tables == nil {
 		return nil
 	}
-	p := &placing{gathering: g, byName: recordIndex{}, byNumber: recordIndex{}}
+	p := &placing{gathering: g, index: recordIndex{}}
 	for _, r := range g.records {
-		p.index(r)
+		p.index.add(r, r.key, r.found[itemField])
+	}
+	tables := g.withoutNestedTables()
+	if err := checkCopies(tables); err != nil {
+		return err
 	}
 	trackCount := 0
-	for _, t := range g.withoutNestedTables() {
+	for _, t := range tables {
 		stimuli := []*tracks.Stimulus{{Name: t.found[itemField]}}
 		if format := t.source.table; format.isShared() {
 			table, err := format.read(g.tree, t.path())
@@ -113,34 +114,49 @@ func (g *gathering) withoutNestedTables() (kept []tableFile) {
 	return kept
 }
 
-func (p *placing) index(r *record) {
-	name := formats.Fold(r.found[itemField])
-	for _, key := range slices.Compact([]string{formats.Fold(r.key), name}) {
-		p.byName[key] = append(p.byName[key], r)
+// checkCopies refuses a table that is there in two formats, as when an export was saved again as a workbook.
+func checkCopies(tables []tableFile) error {
+	type stem struct {
+		source *source
+		path   string
 	}
-	if leadingDigits(name) == name {
-		number := strings.TrimLeft(name, "0")
-		p.byNumber[number] = append(p.byNumber[number], r)
+	seen := map[stem]string{}
+	for _, t := range tables {
+		key := stem{t.source, path.Join(t.folder.path, formats.Stem(t.name))}
+		if other, found := seen[key]; found {
+			return fault.Dataf(duplicateItem, "this and %s both fit %s, so their rows would be read twice", other, t.source.pattern.text).In(t.path()).
+				WithHint("end the pattern in one extension; if both are to be read, list a table for each")
+		}
+		seen[key] = t.path()
 	}
+	return nil
 }
 
 func (p *placing) place(t tableFile, stimuli []*tracks.Stimulus) error {
 	var left []*tracks.Stimulus
+	pathOf := map[*record]string{}
 	for _, stimulus := range stimuli {
-		switch records := p.recordsNamed(stimulus.Name, t); len(records) {
-		case 0:
+		name := p.packaging.renamed(stimulus.Name)
+		records := p.recordsNamed(name, t)
+		if len(records) == 0 {
 			left = append(left, stimulus)
-		case 1:
-			use := tableUse{path: t.path(), root: t.root, Source: t.source.index, Observer: t.found[observerField], Key: stimulus.Key}
-			if other := slices.IndexFunc(records[0].tables, func(u tableUse) bool { return u.Source == use.Source }); other >= 0 && records[0].tables[other].root != t.root {
-				return fault.Dataf(duplicateItem, "this and %s both have %s of %s", records[0].tables[other].path, t.source.kind.key, records[0].key).
-					WithHint("if the data is here twice, give one copy as the source; to read both, start the pattern %s with their folders", t.source.pattern.text)
-			}
-			records[0].tables, p.placed = append(records[0].tables, use), true
-		default:
-			return fault.Dataf(unpairedFiles, "%q could be %s or %s", stimulus.Name, records[0].key, records[1].key).
+			continue
+		}
+		r := records[0]
+		if len(records) > 1 {
+			return fault.Dataf(unpairedFiles, "%q could be %s or %s", stimulus.Name, r.key, records[1].key).
 				WithHint("write the whole id in the item column, or put {group} or {split} into the pattern %s", t.source.pattern.text)
 		}
+		if folder := parentName(name); folder != "." {
+			if pathOf[r] = cmp.Or(pathOf[r], name); parentName(pathOf[r]) != folder {
+				return fault.Dataf(duplicateItem, "%q and %q would both be the item %s", pathOf[r], name, r.key).At("line %d", stimulus.Line).
+					WithHint("give each its item's name with `rename` in the layout file, or write those names in the table")
+			}
+		}
+		if err := r.addTable(t, stimulus.Key); err != nil {
+			return err
+		}
+		p.placed = true
 	}
 	if len(stimuli) == 0 {
 		p.listing.Warn(formats.MissingPart, t.path(), "export the table again, or check `only` in the layout file", "the table has no rows")
@@ -148,6 +164,19 @@ func (p *placing) place(t tableFile, stimuli []*tracks.Stimulus) error {
 	if left != nil {
 		p.reportLeft(t, left)
 	}
+	return nil
+}
+
+// parentName returns the name of the folder that a stimulus lay in, or ".". Those further up may differ between a lab's computers.
+func parentName(stimulus string) string { return path.Base(path.Dir(nameKey(stimulus))) }
+
+func (r *record) addTable(t tableFile, key string) error {
+	use := tableUse{path: t.path(), root: t.root, Source: t.source.index, Observer: t.found[observerField], Key: key}
+	if other := slices.IndexFunc(r.tables, func(u tableUse) bool { return u.Source == use.Source }); other >= 0 && r.tables[other].root != t.root {
+		return fault.Dataf(duplicateItem, "this and %s both have %s of %s", r.tables[other].path, t.source.kind.key, r.key).
+			WithHint("if the data is here twice, give one copy as the source; to read both, start the pattern %s with their folders", t.source.pattern.text)
+	}
+	r.tables = append(r.tables, use)
 	return nil
 }
 
@@ -176,24 +205,19 @@ func (p *placing) reportLeft(t tableFile, left []*tracks.Stimulus) {
 	p.unknown = fault.Dataf(unpairedFiles, "no table names a stimulus that is here: this one has %q, while %s", example.Name, others).In(t.path()).WithHint(hint)
 }
 
+// renamed returns the name or path that stands for one in a table.
+func (p *packaging) renamed(name string) string {
+	return cmp.Or(p.rename[formats.Fold(name)], p.rename[nameKey(name)], name)
+}
+
 // recordsNamed returns the records that a table may mean by a name or path.
 func (p *placing) recordsNamed(name string, t tableFile) []*record {
-	renamed := p.packaging.rename
-	name = cmp.Or(renamed[formats.Fold(name)], renamed[nameKey(name)], name)
 	if p.packaging.onlyTables() {
 		return p.recordFor(name, t)
 	}
-	key := nameKey(name)
-	records := p.byName[formats.Fold(name)]
-	if records == nil {
-		records = p.byName.lookUpPath(key)
-	}
-	if records == nil && key != "" {
-		records = p.byNumber[strings.TrimLeft(key, "0")]
-	}
-	return slices.DeleteFunc(slices.Clone(records), func(r *record) bool {
+	return slices.DeleteFunc(slices.Clone(p.index.lookUp(name)), func(r *record) bool {
 		differs := func(f field) bool {
-			return t.found[f] != "" && r.found[f] != "" && !strings.EqualFold(t.found[f], r.found[f])
+			return t.found[f] != "" && r.found[f] != "" && formats.Fold(t.found[f]) != formats.Fold(r.found[f])
 		}
 		return differs(splitField) || differs(groupField)
 	})
@@ -232,6 +256,23 @@ func (g *gathering) warnOfUnwatched(items []formats.Item) {
 		})
 		if len(unwatched) > 0 {
 			g.listing.Warn(formats.MissingPart, g.roots[0].Path, "add their rows", "no rows of %s for %d of %d items, such as %s", s.kind.key, len(unwatched), len(items), unwatched[0].Key)
+		}
+	}
+}
+
+// warnOfUnusedOffsets reports names that may be misspelt, which would leave an item's points at the wrong time.
+func (g *gathering) warnOfUnusedOffsets() {
+	for _, s := range g.packaging.sources {
+		if s.table == nil {
+			continue
+		}
+		unused := maps.Clone(s.table.offsets)
+		for _, r := range g.records {
+			delete(unused, nameKey(r.found[itemField]))
+		}
+		if len(unused) > 0 {
+			g.listing.Warn(formats.UnpairedFile, g.roots[0].Path, "check the names in the layout file",
+				"%d of the offsets of %s name no item that is here, such as %q", len(unused), s.kind.key, slices.Min(slices.Collect(maps.Keys(unused))))
 		}
 	}
 }

@@ -81,12 +81,20 @@ func (s *columnSet) add(c column, key string, numeric bool) int {
 	return tracks.None
 }
 
+// storedTruth is how a workbook holds the cells that it shows as TRUE and FALSE.
+var storedTruth = map[string]string{"true": "1", "false": "0"}
+
 func (s *columnSet) conditions(specs map[column]oneOrMore[string], key string) (conditions []tracks.Condition) {
 	inOrder := func(a, b column) int {
 		return cmp.Or(a.line-b.line, a.position-b.position, cmp.Compare(a.name, b.name))
 	}
 	for _, c := range slices.SortedFunc(maps.Keys(specs), inOrder) {
 		condition := tracks.Condition{Column: s.add(c, key, false), Values: specs[c]}
+		for _, value := range specs[c] {
+			if stored, isTruth := storedTruth[strings.ToLower(value)]; isTruth {
+				condition.Values = append(condition.Values, stored)
+			}
+		}
 		all := strings.Join(specs[c], " ")
 		if bound, isBound := strings.CutPrefix(all, ">="); isBound || all == "" || all[0] == '<' || all[0] == '>' {
 			least, err := strconv.ParseFloat(strings.TrimSpace(bound), 64)
@@ -150,7 +158,7 @@ func (p *packaging) checkTable(s *source, shown *setup) error {
 	switch {
 	case p.clips && !clock.Timed():
 		return s.at.mistake("the items are clips, so %s needs a time or frame column, or a rate", s.kind.key)
-	case p.clips && shown.rate == 0 && p.sources[0].kind.key != "video":
+	case p.clips && shown.rate == 0 && !p.sources[0].kind.isVideo():
 		return s.at.mistake("to deal %s to frames, give the frame rate at the top, as in `fps: 30`", s.kind.key)
 	case !p.clips && clock.Frames:
 		return s.at.key("frame").mistake("frame is for clips, and the items are still pictures")

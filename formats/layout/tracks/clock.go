@@ -2,8 +2,6 @@ package tracks
 
 import (
 	"math"
-	"strings"
-	"time"
 
 	"github.com/salpack/salpack/internal/table"
 )
@@ -47,25 +45,18 @@ func (c *Clock) read(row *table.Row, t *draft) (start, duration float64, err err
 	if c.Duration != None {
 		duration = number(row, c.Duration) / c.DurationPerSecond
 	}
-	if c.Rate > 0 {
+	if start = c.moment(row, c.Time); c.Rate > 0 {
 		start = float64(t.rows) / c.Rate
-	} else if start, err = c.moment(row, c.Time); err != nil {
-		return 0, 0, err
-	}
-	end, err := c.moment(row, c.End)
-	if err != nil {
-		return 0, 0, err
 	}
 	if c.End != None {
-		duration = end - start
+		duration = c.moment(row, c.End) - start
 	}
 	if duration < 0 {
 		return 0, 0, row.Errorf("the fixation ends before it starts").WithHint("correct the row, or the columns in the layout file")
 	}
 	switch {
 	case c.Onset != None:
-		onset, err := c.moment(row, c.Onset)
-		return start - onset, duration, err
+		return start - c.moment(row, c.Onset), duration, nil
 	case c.Zero == FromPreviousRow && !math.IsNaN(start):
 		t.elapsed += start
 		return t.elapsed, duration, nil
@@ -73,27 +64,15 @@ func (c *Clock) read(row *table.Row, t *draft) (start, duration float64, err err
 	return start - c.FirstFrame, duration, nil
 }
 
-// A fraction of a second may follow the seconds of any of these.
-var dateLayouts = []string{time.DateTime, time.DateTime + "Z07:00", time.TimeOnly}
-
-func (c *Clock) moment(row *table.Row, column int) (float64, error) {
-	if column == None {
-		return math.NaN(), nil
+func (c *Clock) moment(row *table.Row, column int) float64 {
+	switch {
+	case column == None || c.Dates && text(row, column) == "":
+		return math.NaN()
+	case c.Dates:
+		moment := row.Time(column)
+		return float64(moment.Unix()) + float64(moment.Nanosecond())/1e9
 	}
-	if !c.Dates {
-		return number(row, column) / c.PerSecond, nil
-	}
-	written := text(row, column)
-	if written == "" {
-		return math.NaN(), nil
-	}
-	plain := strings.ReplaceAll(strings.Replace(written, "T", " ", 1), "/", "-")
-	for _, layout := range dateLayouts {
-		if moment, err := time.Parse(layout, plain); err == nil {
-			return float64(moment.Unix()) + float64(moment.Nanosecond())/1e9, nil
-		}
-	}
-	return 0, row.Errorf("%.40q is not a date and time", written).WithHint("write times as 2024-03-01 14:05:09.250, or 14:05:09.250")
+	return number(row, column) / c.PerSecond
 }
 
 // noValue is what EyeLink's reports write in an empty cell.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/table"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits on what is held in memory at once.
@@ -246,7 +247,7 @@ func (r *reading) draftOf(row *table.Row) *draft {
 	if same {
 		return r.last
 	}
-	key := [2]string{r.keyOf(r.named[0]), strings.Join(r.named[1:], "/")}
+	key := [2]string{r.keyOf(r.named[0]), norm.NFC.String(strings.Join(r.named[1:], "/"))}
 	if r.last = r.drafts[key]; r.last != nil {
 		return r.last
 	}
