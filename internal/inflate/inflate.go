@@ -13,8 +13,8 @@ import (
 	"github.com/salpack/salpack/internal/fault"
 )
 
-// maxRatio is the most that deflate can expand.
-const maxRatio = 1032
+// MaxRatio is the most that deflate can expand.
+const MaxRatio = 1032
 
 var readers sync.Pool
 
@@ -34,7 +34,7 @@ func Sized(packed []byte, head int, size func(head []byte) (int, error)) ([]byte
 	if err != nil {
 		return nil, err
 	}
-	if n/maxRatio > len(packed) {
+	if n/MaxRatio > len(packed) {
 		return nil, damaged(io.ErrUnexpectedEOF)
 	}
 	whole := make([]byte, n)
