@@ -5,17 +5,27 @@ import (
 	"math"
 
 	"github.com/salpack/salpack/formats/still"
+	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/matfile"
 )
 
 // notRated stands in the columns that the IAPS pictures lack.
 const notRated = 999
 
+// Far above the 36,684 numbers of the real table, and the corners of any picture's outlines.
+const (
+	maxRatings = 1 << 20
+	maxCorners = 1 << 16
+)
+
 func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
 
 // addRatings reads a table whose first column is the picture's number.
 func addRatings(catalog *still.Catalog, file *matfile.File, path string) error {
 	table := file.Var("allfindata1019")
+	if table.Len() > maxRatings {
+		return fault.Dataf(fault.OverLimit, "the table has more than %d ratings", maxRatings)
+	}
 	matrix, err := table.Matrix()
 	if err != nil {
 		return err
@@ -54,8 +64,11 @@ func readObjects(row *still.Row, annotation matfile.Value) error {
 	if err != nil {
 		return err
 	}
-	described := []map[string]any{}
+	described, corners := []map[string]any{}, 0
 	for _, element := range elements {
+		if corners += max(element.Field("polygon").Field("x").Len(), 1); corners > maxCorners {
+			return fault.Dataf(fault.OverLimit, "one picture's outlines have more than %d corners", maxCorners)
+		}
 		object := map[string]any{}
 		for _, field := range []string{"name", "emotion", "focus"} {
 			if text, _ := element.Field(field).Text(); text != "" {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/salpack/salpack/formats"
+	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/matfile"
 	"github.com/salpack/salpack/internal/picture"
 	"github.com/salpack/salpack/schema"
@@ -21,6 +22,9 @@ const (
 	yColumn
 	columnCount
 )
+
+// maxFixations is far above the few thousand of a real clip.
+const maxFixations = 1 << 18
 
 type fixation struct {
 	point schema.Point
@@ -55,6 +59,8 @@ func parseGaze(file *matfile.File) (*clipGaze, error) {
 		return nil, data.Field("VideoFrames").Errorf("is %v, not a count from 1 to the limit of %d", frames, formats.MaxFrames)
 	case len(size) != 2 || !isCount(size[0], picture.MaxPixels) || !isCount(size[1], picture.MaxPixels):
 		return nil, data.Field("VideoSize").Errorf("is not a width and a height")
+	case rows.Rows > maxFixations:
+		return nil, fault.Dataf(fault.OverLimit, "fixdata has more than %d rows", maxFixations)
 	case rows.Rows > 0 && rows.Cols != columnCount:
 		return nil, data.Field("fixdata").Errorf("has %d columns, not the %d of observer, start, duration, x and y", rows.Cols, columnCount)
 	}

@@ -80,6 +80,13 @@ func TestBadDataNamesItsField(t *testing.T) {
 	}
 }
 
+func TestTooManyFixations(t *testing.T) {
+	const rows = 300_000
+	if _, _, err := read(t, data(mat.Fields{"fixdata": mat.Bytes(make([]byte, 5*rows), rows, 5)})); !strings.Contains(fmt.Sprint(err), "Data.mat: fixdata has more than") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRealSplits(t *testing.T) {
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS(testenv.Sample(t, "ledov"))); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/still"
+	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/matfile"
 	"github.com/salpack/salpack/internal/picture"
 	"github.com/salpack/salpack/schema"
@@ -13,7 +14,8 @@ import (
 
 const (
 	objectsRole = "objects"
-	maxObjects  = 254 // in one picture: what an instance map can number
+	maxObjects  = 254  // in one picture: what an instance map can number
+	maxScenes   = 1000 // the download has 700
 )
 
 // scenes is attrs.mat in a few megabytes; its 5,551 masks unpack to gigabytes.
@@ -46,9 +48,17 @@ func (s *scenes) add(variable string, cell matfile.Value) error {
 		return err
 	case "attrs":
 		name, err := cell.Field("img").Text()
-		if err == nil {
-			s.byPicture[formats.Stem(name)], err = readScene(cell.Field("objs"))
+		if err != nil {
+			return err
 		}
+		key := formats.Stem(name)
+		if _, twice := s.byPicture[key]; twice {
+			return cell.Errorf("%s is described twice", key)
+		}
+		if len(s.byPicture) == maxScenes {
+			return fault.Dataf(fault.OverLimit, "it describes more than %d pictures", maxScenes)
+		}
+		s.byPicture[key], err = readScene(cell.Field("objs"))
 		return err
 	}
 	return nil

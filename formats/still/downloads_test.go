@@ -80,6 +80,24 @@ func TestTooManyPointsAreRefused(t *testing.T) {
 	}
 }
 
+func TestSmallMATFilesCannotMakeMuchWork(t *testing.T) {
+	scene := mat.Struct(mat.Fields{"img": mat.Text("1001.jpg"), "objs": mat.Matrix()})
+	for _, c := range []struct {
+		fixture, file string
+		variables     mat.Fields
+		want          string
+	}{
+		{"osie/download", "data/attrs.mat", mat.Fields{"attrs": mat.Cell(scene, scene)}, "1001 is described twice"},
+		{"emod/download", "allfindata1019_renamed.mat", mat.Fields{"allfindata1019": mat.Bytes(make([]byte, 2<<20), 1, 2<<20)}, "the table has more than"},
+	} {
+		folder := generate(t, t.TempDir(), c.fixture)
+		testenv.Check(t, os.WriteFile(filepath.Join(folder, c.file), mat.File(c.variables), 0o644))
+		if got := listingError(t, folder); !strings.Contains(got, c.file) || !strings.Contains(got, c.want) {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
 func TestThe2015TracksAreRecognisedInMATFiles(t *testing.T) {
 	for samples, want := range map[int]string{7_000: "2015", 22_000: "2017"} {
 		b := fixture.NewBuilder(t.TempDir(), fixture.Size{})

@@ -12,8 +12,12 @@ import (
 )
 
 const (
-	// maxSamples bounds a scene, since the runs of a pickle can share one array. A real scene has some 170,000.
+	// maxSamples bounds a scene. A real one has some 170,000.
 	maxSamples = 2_000_000
+	// leastSampleBytes bounds a small file's samples further, since its runs can share one array.
+	leastSampleBytes = 8
+	// maxRuns is far above the 46 of a real scene.
+	maxRuns = 10_000
 	// usualSamples is a little over a run of 30 s at 120 a second.
 	usualSamples = 3700
 	// headSpeedLimit is in degrees of longitude a second. The authors' notebook
@@ -24,8 +28,8 @@ const (
 // scene gathers the runs of one panorama in one condition.
 type scene struct {
 	schema.Sample
-	// samples counts those so far, and room is the number expected.
-	samples, room int
+	// samples counts those so far, of at most limit; room is the number expected.
+	samples, limit, room int
 }
 
 func readScene(tree *formats.Tree, path string) (*schema.Sample, error) {
@@ -42,15 +46,18 @@ func readScene(tree *formats.Tree, path string) (*schema.Sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sceneOf(frame)
+	return sceneOf(frame, int(min(file.Size()/leastSampleBytes, maxSamples)))
 }
 
-func sceneOf(frame pickle.Frame) (*schema.Sample, error) {
+func sceneOf(frame pickle.Frame, sampleLimit int) (*schema.Sample, error) {
 	data, people, viewpoints := frame["data"], frame["experiment_id"], frame["viewpoint_idx"]
 	if len(data) == 0 || len(people) != len(data) {
 		return nil, fault.Dataf(fault.Unreadable, "the DataFrame has no rows with the columns data and experiment_id")
 	}
-	scene := scene{room: min(len(data)*usualSamples, maxSamples)}
+	if len(data) > maxRuns {
+		return nil, fault.Dataf(fault.OverLimit, "the DataFrame is over the limit of %d runs", maxRuns)
+	}
+	scene := scene{limit: sampleLimit, room: min(len(data)*usualSamples, sampleLimit)}
 	scene.Fixations, scene.Hints.Fixations, scene.Gaze = []schema.Point{}, []schema.Point{}, make([]schema.Point, 0, scene.room)
 	viewings, starts := map[string]int{}, map[string]any{}
 	for row := range data {
@@ -86,8 +93,8 @@ func (s *scene) add(r *run) error {
 		return r.err
 	}
 	listed := pickle.Items(pickle.Get(r.data, "gaze_fixations_raw"))
-	if s.samples += r.times.Rows + len(listed); s.samples > maxSamples {
-		return fault.Dataf(fault.OverLimit, "the runs are over the limit of %d samples", maxSamples)
+	if s.samples += r.times.Rows + len(listed); s.samples > s.limit {
+		return fault.Dataf(fault.OverLimit, "the runs are over the limit of %d samples for a file of this size", s.limit)
 	}
 	s.Gaze = r.appendDirections(s.Gaze, "gaze_lat_lon")
 	marked := r.markedFixations()

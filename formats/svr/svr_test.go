@@ -114,3 +114,13 @@ func TestBadRunIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsThatShareTheirArraysAreRefused(t *testing.T) {
+	const samples, stored, recalled = 100, "p1\n", "g1\n"
+	pairs := py.Array(make([]float64, 2*samples), samples, 2)
+	run := py.Dict(py.Entry("timestamp", py.Array(make([]float64, samples), samples)), py.Entry("gaze_lat_lon", pairs), py.Entry("gaze_fixations", pairs))
+	_, err := readRuns(t, append([]py.Value{run + stored}, slices.Repeat([]py.Value{recalled}, 999)...)...)
+	if err == nil || fault.Describe(err).Code != fault.OverLimit {
+		t.Errorf("got %v", err)
+	}
+}

@@ -58,7 +58,7 @@ func shaped(kind Kind, dims ...int) (*array, error) {
 type sparse struct{ rows, starts numbers }
 
 // setSparse makes the array sparse, after checking that every entry falls inside it.
-func (a *array) setSparse(rows, starts numbers) error {
+func (a *array) setSparse(rows, starts numbers, b *budget) error {
 	if len(a.dims) != 2 || starts.len() != a.dims[1]+1 || starts.index(0) != 0 {
 		return damaged("a sparse matrix has the wrong number of columns")
 	}
@@ -74,7 +74,7 @@ func (a *array) setSparse(rows, starts numbers) error {
 		}
 	}
 	a.sparse = &sparse{rows, starts}
-	return nil
+	return b.spendBytes(a.count) // its zeros take no room in the file, but may when it is used
 }
 
 // storage is a data type code of level 5. MATLAB stores whole doubles in the

@@ -63,12 +63,12 @@ func (e *elements) bytes() []byte {
 }
 
 type level5Reader struct {
-	budget
+	*budget
 	order binary.ByteOrder
 }
 
 func readLevel5(data []byte, order binary.ByteOrder) (*File, error) {
-	r, file := level5Reader{order: order}, &File{}
+	r, file := level5Reader{newBudget(len(data)), order}, &File{}
 	for top := (elements{order: order, rest: data[headerSize:]}); len(top.rest) > 0; {
 		isSubsystem := uint64(len(data)-len(top.rest)) == order.Uint64(data[subsystemPos:])
 		if err := r.spendArrays(1, 0); err != nil {
@@ -163,7 +163,7 @@ func (r *level5Reader) array(parts *elements, depth int) (name []byte, a *array,
 	case class == classChar:
 		a.kind, err = Char, r.text(a, parts.numbers())
 	case class == classSparse:
-		a.kind, err = Numeric, readSparse(a, parts)
+		a.kind, err = Numeric, r.sparse(a, parts)
 	case class >= classDouble && class <= classUint64:
 		a.kind, a.numbers = Numeric, parts.numbers()
 		if a.numbers.len() != a.count {
@@ -173,13 +173,13 @@ func (r *level5Reader) array(parts *elements, depth int) (name []byte, a *array,
 	return name, a, err
 }
 
-func readSparse(a *array, parts *elements) error {
+func (r *level5Reader) sparse(a *array, parts *elements) error {
 	rows, starts := parts.numbers(), parts.numbers()
 	a.numbers = parts.numbers()
 	if n := starts.len(); n > 0 && len(a.numbers.data) == starts.index(n-1) {
 		a.numbers.storage = miUint8 // MATLAB labels the bytes of a logical one as doubles
 	}
-	return a.setSparse(rows, starts)
+	return a.setSparse(rows, starts, r.budget)
 }
 
 // text turns UTF-8 into the UTF-16 that the sizes of a char array count.

@@ -70,26 +70,49 @@ func TestHostileFilesAreRefused(t *testing.T) {
 	}
 	flipped := trialsFile()
 	flipped[len(flipped)-1] ^= 1
-	var circle, vast hdf5Writer
+	var circle, vast, unwritten, shared hdf5Writer
+	oneMegabyte := mat.File(mat.Fields{"x": mat.Bytes(make([]byte, 1<<20), 1024, 1024)})
+	doubling := shared.doubles(1)
+	for range 40 {
+		doubling = shared.references(class("cell"), doubling, doubling)
+	}
+	noChunks := message(0x08, []uint8{3, 2, 3}, ^uint64(0), []uint32{2, 2, 8})
 	for name, c := range map[string]struct {
 		data []byte
 		code string
 	}{
-		"deep cells":                {mat.File(mat.Fields{"x": deep}), fault.OverLimit},
-		"a vast matrix":             {mat.File(mat.Fields{"x": mat.Doubles(nil, 1<<20, 1<<20)}), fault.OverLimit},
-		"a billion empty structs":   {mat.File(mat.Fields{"x": mat.Struct(mat.Fields{}).Reshaped(1<<15, 1<<15)}), fault.OverLimit},
-		"a claim of four gigabytes": {slices.Concat(trialsFile()[:128], compressed(encode([]uint32{14, 0xfffffff0}))), fault.OverLimit},
-		"missing numbers":           {mat.File(mat.Fields{"x": mat.Doubles([]float64{1}, 9, 9)}), fault.Unreadable},
-		"a wrong checksum":          {flipped, fault.Unreadable},
-		"a web page":                {bytes.Repeat([]byte("<html>"), 40), fault.Unreadable},
-		"a cut file":                {trialsFile()[:200], fault.Truncated},
-		"a cut HDF5 file":           {version73File()[:1000], fault.Truncated},
-		"a cell that holds itself":  {circle.file(map[string]uint64{"x": circle.references(class("cell"), circle.next(), circle.next())}), ""},
-		"a vast dataset of 7.3":     {vast.file(map[string]uint64{"x": vast.object(class("double"), shape(1, 1<<40, 1<<40))}), fault.OverLimit},
+		"deep cells":                     {mat.File(mat.Fields{"x": deep}), fault.OverLimit},
+		"a vast matrix":                  {mat.File(mat.Fields{"x": mat.Doubles(nil, 1<<20, 1<<20)}), fault.OverLimit},
+		"a billion empty structs":        {mat.File(mat.Fields{"x": mat.Struct(mat.Fields{}).Reshaped(1<<15, 1<<15)}), fault.OverLimit},
+		"a claim of four gigabytes":      {slices.Concat(trialsFile()[:128], compressed(encode([]uint32{14, 0xfffffff0}))), fault.OverLimit},
+		"missing numbers":                {mat.File(mat.Fields{"x": mat.Doubles([]float64{1}, 9, 9)}), fault.Unreadable},
+		"a wrong checksum":               {flipped, fault.Unreadable},
+		"a web page":                     {bytes.Repeat([]byte("<html>"), 40), fault.Unreadable},
+		"a cut file":                     {trialsFile()[:200], fault.Truncated},
+		"a cut HDF5 file":                {version73File()[:1000], fault.Truncated},
+		"a cell that holds itself":       {circle.file(map[string]uint64{"x": circle.references(class("cell"), circle.next(), circle.next())}), ""},
+		"a small file of many megabytes": {slices.Concat(oneMegabyte, bytes.Repeat(oneMegabyte[128:], 200)), fault.OverLimit},
+		"a vast sparse matrix":           {sparseFile(1 << 28), fault.OverLimit},
+		"chunks that were never written": {unwritten.file(map[string]uint64{"x": unwritten.object(class("double"), shape(1, 3000, 3000), noChunks)}), fault.Unreadable},
+		"cells that share cells":         {shared.file(map[string]uint64{"x": doubling}), ""},
+		"a vast dataset of 7.3":          {vast.file(map[string]uint64{"x": vast.object(class("double"), shape(1, 1<<40, 1<<40))}), fault.OverLimit},
 	} {
 		if _, err := matfile.Read(c.data); err == nil || fault.KindOf(err) != fault.Data || c.code != "" && fault.Describe(err).Code != c.code {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+// sparseFile holds a matrix of two columns, with two entries.
+func sparseFile(rows uint32) []byte {
+	return encode(trialsFile()[:128], []uint32{14, 104, 6, 8, 5, 2, 5, 8, rows, 2, 1<<16 | 1, 's', 5, 8, 2, 3, 5, 12, 0, 0, 2, 0, 9, 16}, []float64{7, 8})
+}
+
+func TestStreamedCellsShareTheLimitOnArrays(t *testing.T) {
+	cell := mat.Struct(mat.Fields{}).Reshaped(1000, 100)
+	err := matfile.EachCell(mat.File(mat.Fields{"x": mat.Cell(slices.Repeat([]mat.Array{cell}, 30)...)}), func(string, matfile.Value) error { return nil })
+	if err == nil || fault.Describe(err).Code != fault.OverLimit {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -159,8 +182,7 @@ func FuzzLevel5(f *testing.F) {
 		f.Add(file)
 		f.Add(uncompressed(file))
 	}
-	sparse := encode([]uint32{14, 104, 6, 8, 5, 2, 5, 8, 4, 2, 1<<16 | 1, 's', 5, 8, 2, 3, 5, 12, 0, 0, 2, 0, 9, 16}, []float64{7, 8})
-	f.Add(slices.Concat(trialsFile()[:128], sparse))
+	f.Add(sparseFile(4))
 	f.Fuzz(readsOrIsBadData)
 }
 

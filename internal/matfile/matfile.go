@@ -8,17 +8,9 @@ package matfile
 
 import (
 	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/internal/fault"
-)
-
-// What one file may hold.
-const (
-	MaxBytes  = 1 << 30 // of data, once unpacked
-	MaxArrays = 1 << 21 // counting each cell, field name and field of a struct
-	MaxDepth  = 64      // of cells and structs within each other
 )
 
 const (
@@ -30,7 +22,7 @@ const (
 // File is the variables of a MAT file. It is safe for concurrent use.
 type File struct {
 	names     []string
-	variables []*array
+	variables map[string]*array
 	objects   *array // the cell array in which MATLAB keeps the properties of objects
 }
 
@@ -63,22 +55,24 @@ func readHeader(data []byte) (order binary.ByteOrder, version uint16, err error)
 }
 
 func (f *File) add(name string, variable *array) {
-	f.names, f.variables = append(f.names, name), append(f.variables, variable)
+	if f.variables == nil {
+		f.variables = map[string]*array{}
+	}
+	f.names, f.variables[name] = append(f.names, name), variable
 }
 
 // Names lists the variables: in the file's order, or by name for version 7.3.
 func (f *File) Names() []string { return f.names }
 
 // Has reports whether there is a variable of that name.
-func (f *File) Has(name string) bool { return slices.Contains(f.names, name) }
+func (f *File) Has(name string) bool { return f.variables[name] != nil }
 
 // Var returns the variable of that name.
 func (f *File) Var(name string) Value {
-	i := slices.Index(f.names, name)
-	if i < 0 {
+	if !f.Has(name) {
 		return Value{err: fault.Dataf(fault.Unreadable, "no variable %q; the file has %s", name, listed(f.names))}
 	}
-	return Value{file: f, array: f.variables[i], path: name}
+	return Value{file: f, array: f.variables[name], path: name}
 }
 
 // Only returns the variable of a file that has just one.
@@ -102,30 +96,4 @@ func listed(names []string) string {
 
 func damaged(format string, args ...any) error {
 	return fault.Dataf(fault.Unreadable, "damaged MAT file: "+format, args...)
-}
-
-func overLimit(format string, args ...any) error {
-	return fault.Dataf(fault.OverLimit, format, args...).WithHint("check that this is the dataset's own file, or split it into smaller ones")
-}
-
-// budget counts what a file has made the reader allocate.
-type budget struct{ bytes, arrays int }
-
-func (b *budget) spendBytes(n int) error {
-	if n > MaxBytes-b.bytes {
-		return overLimit("the MAT file unpacks to more than %d MiB", MaxBytes>>20)
-	}
-	b.bytes += n
-	return nil
-}
-
-func (b *budget) spendArrays(n, depth int) error {
-	if depth > MaxDepth {
-		return overLimit("the MAT file nests cells and structs more than %d deep", MaxDepth)
-	}
-	if n > MaxArrays-b.arrays {
-		return overLimit("the MAT file holds more than %d arrays", MaxArrays)
-	}
-	b.arrays += n
-	return nil
 }

@@ -3,6 +3,7 @@ package matfile
 import (
 	"encoding/binary"
 	"image"
+	"iter"
 	"math"
 )
 
@@ -17,7 +18,7 @@ type Matrix struct {
 func (m Matrix) At(row, col int) float64 { return m.numbers.at(col*m.Rows + row) }
 
 // maxExpanded is the most elements that are turned into float64s at once.
-const maxExpanded = MaxBytes / 16
+const maxExpanded = 1 << 22
 
 func (v Value) checkExpandable() error {
 	if v.Len() > maxExpanded {
@@ -42,9 +43,9 @@ func (v Value) Matrix() (Matrix, error) {
 			return Matrix{}, err
 		}
 		m.numbers = numbers{miDouble, make([]byte, 8*a.count)}
-		a.eachNonzero(func(i int, value float64) {
+		for i, value := range a.nonzero() {
 			binary.LittleEndian.PutUint64(m.numbers.data[8*i:], math.Float64bits(value))
-		})
+		}
 	}
 	return m, nil
 }
@@ -78,7 +79,7 @@ func (v Value) Float() (float64, error) {
 }
 
 // MaxNonzero is the most places that Nonzero returns.
-const MaxNonzero = 1 << 23
+const MaxNonzero = 1 << 21
 
 // Nonzero returns where a matrix is neither 0 nor NaN, column after column.
 // X is the column and Y the row, counted from 0.
@@ -88,34 +89,44 @@ func (v Value) Nonzero() ([]image.Point, error) {
 	}
 	var places []image.Point
 	rows := v.array.dims[0]
-	v.array.eachNonzero(func(i int, value float64) {
-		if !math.IsNaN(value) && len(places) <= MaxNonzero {
-			places = append(places, image.Pt(i/rows, i%rows))
+	for i, value := range v.array.nonzero() {
+		if math.IsNaN(value) {
+			continue
 		}
-	})
-	if len(places) > MaxNonzero {
-		return nil, overLimit("variable %s has more than %d nonzero entries", v.path, MaxNonzero)
+		if len(places) == MaxNonzero {
+			return nil, overLimit("variable %s has more than %d nonzero entries", v.path, MaxNonzero)
+		}
+		places = append(places, image.Pt(i/rows, i%rows))
 	}
 	return places, nil
 }
 
-func (a *array) eachNonzero(visit func(i int, value float64)) {
-	if s := a.sparse; s != nil {
-		for column := range a.dims[1] {
-			for i, end := s.starts.index(column), s.starts.index(column+1); i < end; i++ {
-				if value := a.numbers.at(i); value != 0 {
-					visit(column*a.dims[0]+s.rows.index(i), value)
-				}
+// nonzero yields the index and value of each number that is not 0.
+func (a *array) nonzero() iter.Seq2[int, float64] {
+	if a.sparse != nil {
+		return a.sparseNonzero
+	}
+	return a.denseNonzero
+}
+
+func (a *array) sparseNonzero(yield func(int, float64) bool) {
+	s := a.sparse
+	for column := range a.dims[1] {
+		for i, end := s.starts.index(column), s.starts.index(column+1); i < end; i++ {
+			if value := a.numbers.at(i); value != 0 && !yield(column*a.dims[0]+s.rows.index(i), value) {
+				return
 			}
 		}
-		return
 	}
+}
+
+func (a *array) denseNonzero(yield func(int, float64) bool) {
 	width := a.numbers.storage.width()
 	for i := 0; i < a.count; i++ {
 		if rest := a.numbers.data[i*width:]; len(rest) >= zeroRun && [zeroRun]byte(rest) == [zeroRun]byte{} {
 			i += zeroRun/width - 1
-		} else if value := a.numbers.at(i); value != 0 {
-			visit(i, value)
+		} else if value := a.numbers.at(i); value != 0 && !yield(i, value) {
+			return
 		}
 	}
 }

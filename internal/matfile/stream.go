@@ -3,7 +3,6 @@ package matfile
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"io"
 	"strconv"
 
@@ -12,12 +11,15 @@ import (
 	"github.com/salpack/salpack/internal/inflate"
 )
 
-// MaxStreamedBytes is the most that EachCell unpacks from one file.
-const MaxStreamedBytes = 8 << 30
+// The most that EachCell unpacks from one file, and from one cell.
+const (
+	MaxStreamedBytes = 8 << 30
+	MaxCellBytes     = 64 << 20
+)
 
 // EachCell visits the cells of each variable that is a cell array. Of a level 5
-// file it holds one cell at a time, so only each cell must keep to the limits
-// of Read. A cell is valid until visit returns.
+// file it holds one cell at a time, so the file may unpack to more than Read
+// allows. A cell is valid until visit returns.
 func EachCell(data []byte, visit func(variable string, cell Value) error) error {
 	order, version, err := readHeader(data)
 	if err != nil {
@@ -26,7 +28,7 @@ func EachCell(data []byte, visit func(variable string, cell Value) error) error 
 	if version != level5 {
 		return eachCellOfWhole(data, visit)
 	}
-	s := cellStream{order: order, visit: visit}
+	s := cellStream{level5Reader: level5Reader{newBudget(len(data)), order}, visit: visit}
 	for top := (elements{order: order, rest: data[headerSize:]}); len(top.rest) > 0 && s.err == nil; {
 		whole := top.rest
 		kind, content := top.next()
@@ -57,7 +59,7 @@ func eachCellOfWhole(data []byte, visit func(variable string, cell Value) error)
 }
 
 type cellStream struct {
-	order  binary.ByteOrder
+	level5Reader
 	visit  func(variable string, cell Value) error
 	from   io.Reader
 	buffer bytes.Buffer
@@ -66,8 +68,8 @@ type cellStream struct {
 }
 
 func (s *cellStream) take(n int64) {
-	if s.total += n; s.err == nil && (n > MaxBytes/4 || s.total > MaxStreamedBytes) {
-		s.err = overLimit("the MAT file unpacks to more than %d GiB, or one cell to more than %d MiB", MaxStreamedBytes>>30, MaxBytes/4>>20)
+	if s.total += n; s.err == nil && (n > MaxCellBytes || s.total > MaxStreamedBytes) {
+		s.err = overLimit("the MAT file unpacks to more than %d GiB, or one cell to more than %d MiB", MaxStreamedBytes>>30, MaxCellBytes>>20)
 	}
 	if s.err == nil {
 		if _, err := io.CopyN(&s.buffer, s.from, n); err != nil {
@@ -95,10 +97,11 @@ func (s *cellStream) variable(compressed bool) {
 	if s.err = cmp.Or(s.err, err); s.err != nil {
 		return
 	}
-	s.err = new(budget).spendArrays(cells.count, 0)
+	s.err = s.spendArrays(cells.count, 0)
 	for i := 0; i < cells.count && s.err == nil; i++ {
 		var cell *array
-		if _, cell, s.err = (&level5Reader{order: s.order}).nextArray(s.next(), 1); s.err == nil {
+		s.bytes = s.arrays * arrayBytes // the last cell's data is gone, but its arrays still count, for the time that they took
+		if _, cell, s.err = s.nextArray(s.next(), 1); s.err == nil {
 			s.err = s.visit(name, Value{file: &File{}, array: cell, path: name + "{" + strconv.Itoa(i+1) + "}"})
 		}
 	}

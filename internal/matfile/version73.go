@@ -14,11 +14,12 @@ const hdf5Start = 512
 type version73Reader struct {
 	*budget
 	file *hdf5.File
-	read map[hdf5.Address]*array // all empty cells, for one, refer to the same object
+	// All empty cells refer to one object. Any other is read, and paid for, as often as it is referred to.
+	empty map[hdf5.Address]*array
 }
 
 func readVersion73(data []byte) (*File, error) {
-	r := version73Reader{budget: &budget{}, read: map[hdf5.Address]*array{}}
+	r := version73Reader{budget: newBudget(len(data)), empty: map[hdf5.Address]*array{}}
 	var err error
 	if r.file, err = hdf5.Open(data[min(len(data), hdf5Start):], r.spendBytes); err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func (r version73Reader) array(address hdf5.Address, depth int) (*array, error) 
 	if err := r.spendArrays(1, depth); err != nil {
 		return nil, err
 	}
-	if a := r.read[address]; a != nil {
+	if a := r.empty[address]; a != nil {
 		return a, nil
 	}
 	object, err := r.file.Object(address)
@@ -65,7 +66,9 @@ func (r version73Reader) array(address hdf5.Address, depth int) (*array, error) 
 		convert = r.group
 	}
 	a, err := convert(object, depth)
-	r.read[address] = a
+	if err == nil && a.count == 0 {
+		r.empty[address] = a
+	}
 	return a, err
 }
 
@@ -166,7 +169,7 @@ func (r version73Reader) group(object *hdf5.Object, depth int) (*array, error) {
 		a.fields, a.children = append(a.fields, member.Name), append(a.children, child)
 	}
 	if rows := object.Attributes["MATLAB_sparse"]; len(rows) >= 8 {
-		return sparseOf(a, numbers{miUint64, rows}.index(0))
+		return r.sparse(a, numbers{miUint64, rows}.index(0))
 	}
 	if len(members) == 0 || a.children[0].kind != Cell {
 		return a, nil
@@ -196,7 +199,7 @@ func (r version73Reader) structArray(byField *array, depth int) (*array, error) 
 	return a, nil
 }
 
-func sparseOf(group *array, rows int) (*array, error) {
+func (r version73Reader) sparse(group *array, rows int) (*array, error) {
 	parts := map[string]numbers{} // one without entries has only jc
 	for i, name := range group.fields {
 		parts[name] = group.children[i].numbers
@@ -209,5 +212,5 @@ func sparseOf(group *array, rows int) (*array, error) {
 	if a.numbers = data; hasData && data.storage == 0 {
 		return shaped(Other, a.dims...) // complex
 	}
-	return a, a.setSparse(parts["ir"], parts["jc"])
+	return a, a.setSparse(parts["ir"], parts["jc"], r.budget)
 }

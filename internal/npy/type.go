@@ -21,7 +21,10 @@ var numericTypes = []string{"f8", "f4", "f2", "i8", "i4", "i2", "i1", "u8", "u4"
 
 // ParseType reads NumPy's name for a type, such as "<f8" or "|u1".
 func ParseType(name string) (Type, error) {
-	code := strings.TrimLeft(name, "<>|=")
+	code := name
+	if len(name) == len("<f8") {
+		code = strings.TrimLeft(name, "<>|=")
+	}
 	if !slices.Contains(numericTypes, code) {
 		return Type{}, fault.Dataf(fault.Unreadable, "holds elements of type %.40q, which are not plain numbers", name)
 	}

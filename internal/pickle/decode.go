@@ -23,6 +23,13 @@ const (
 	MaxTotalBytes = 384 << 20
 )
 
+// A value takes some forty bytes of memory, so past its first opcodes a pickle must be
+// long enough for them. Those of NumPy and pandas average well over two bytes each.
+const (
+	freeOpcodes    = 1 << 20
+	bytesPerOpcode = 2
+)
+
 const highestProtocol = 5
 
 // decoder is the pickle machine, as Python's pickletools module describes it.
@@ -46,6 +53,8 @@ func Decode(file io.ReaderAt) (Value, error) {
 		}
 		if d.opcodes++; d.opcodes > MaxOpcodes {
 			d.overLimit(MaxOpcodes, "opcodes")
+		} else if most := freeOpcodes + int(start/bytesPerOpcode); d.opcodes > most {
+			d.overLimit(most, "opcodes for its length")
 		}
 		if d.step(opcode); d.err != nil {
 			return nil, fault.Describe(d.err).At("byte %d", start)
@@ -220,7 +229,7 @@ func (d *decoder) call(callee Value, args Tuple) Value {
 		}
 	case "encode":
 		if text, ok := at(args, 0).(string); ok && class.Module == "_codecs" {
-			return d.keep(latin1(text))
+			return d.encode(text)
 		}
 	case "bytes":
 		if len(args) == 0 {
@@ -228,6 +237,15 @@ func (d *decoder) call(callee Value, args Tuple) Value {
 		}
 	}
 	return &Object{Class: class, Args: args}
+}
+
+// encode gives the bytes that Python 3 writes as text below protocol 3.
+func (d *decoder) encode(text string) string {
+	// A byte of the file is kept as at most two of UTF-8, and once more here, unless its text is encoded again and again.
+	if int64(d.total) > 3*d.offset {
+		d.damaged("it encodes more text than it holds")
+	}
+	return d.keep(latin1(text))
 }
 
 // keep copies bytes out of the input's buffers.

@@ -150,7 +150,6 @@ func (d *decoder) rawUnicode(raw []byte) []byte {
 	return text
 }
 
-// latin1 gives the bytes that Python 3 writes as text below protocol 3.
 func latin1(text string) []byte {
 	data := make([]byte, 0, len(text))
 	for _, character := range text {

@@ -2,8 +2,11 @@ package pickle
 
 import "github.com/salpack/salpack/internal/fault"
 
-// MaxFrameCells bounds the rows times the columns of a data frame.
-const MaxFrameCells = 1 << 22
+// Limits of a data frame.
+const (
+	MaxFrameColumns = 1 << 10
+	MaxFrameCells   = 1 << 22
+)
 
 // Frame holds the named columns of a pandas DataFrame. Numbers in a typed
 // column are float64. Columns that are not plain NumPy arrays are left out.
@@ -27,7 +30,7 @@ func AsFrame(v Value) (Frame, error) {
 	if err != nil || names.Columns != 1 {
 		return nil, fault.Dataf(fault.Unreadable, "the DataFrame's column names are not a NumPy vector")
 	}
-	frame, cells := Frame{}, 0
+	frame, columns, cells := Frame{}, 0, 0
 	for _, block := range blocks {
 		values, err := AsArray(block.values)
 		if err != nil && fault.KindOf(err) != fault.Data {
@@ -35,8 +38,8 @@ func AsFrame(v Value) (Frame, error) {
 		} else if err != nil {
 			continue
 		}
-		if cells += values.Rows * max(values.Columns, 1); cells > MaxFrameCells {
-			return nil, fault.Dataf(fault.OverLimit, "the DataFrame is over the limit of %d cells", MaxFrameCells)
+		if columns, cells = columns+values.Rows, cells+values.Len(); columns > MaxFrameColumns || cells > MaxFrameCells {
+			return nil, fault.Dataf(fault.OverLimit, "the DataFrame is over the limit of %d columns or %d cells", MaxFrameColumns, MaxFrameCells)
 		}
 		if err := frame.add(values, block.places, names); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,7 +64,7 @@ func TestEveryProtocol(t *testing.T) {
 			frame, err := AsFrame(Get(values, "frame"))
 			equal(t, "frame error", err, nil)
 			equal(t, "frame", frame, Frame{
-				"a": {&Dict{[]Value{"k", int64(1)}}, &Dict{[]Value{"k", int64(2)}}}, "n": {10.0, 20.0}, "b": {"x", "y"}, "c": {"z", nil},
+				"a": {&Dict{Pairs: []Value{"k", int64(1)}}, &Dict{Pairs: []Value{"k", int64(2)}}}, "n": {10.0, 20.0}, "b": {"x", "y"}, "c": {"z", nil},
 			})
 		})
 	}
@@ -109,15 +110,17 @@ func TestRefusals(t *testing.T) {
 		input io.ReaderAt
 		code  string
 	}{
-		"nesting":        {endless('('), fault.OverLimit},
-		"pending values": {endless('N'), fault.OverLimit},
-		"opcodes":        {endless(0x98), fault.OverLimit},
-		"claimed length": {strings.NewReader("\x8e\xff\xff\xff\xff\xff\xff\xff\xff"), fault.OverLimit},
-		"memo number":    {strings.NewReader("Nr\xff\xff\xff\x7f."), fault.Unreadable},
-		"unknown memo":   {strings.NewReader("g4\n."), fault.Unreadable},
-		"empty stack":    {strings.NewReader("N(a."), fault.Unreadable},
-		"bad escape":     {strings.NewReader("S'\\xZ1'\n."), fault.Unreadable},
-		"other format":   {strings.NewReader("<html>"), fault.Unreadable},
+		"nesting":                          {endless('('), fault.OverLimit},
+		"pending values":                   {endless('N'), fault.OverLimit},
+		"opcodes":                          {endless(0x98), fault.OverLimit},
+		"a value for each byte":            {strings.NewReader("N" + strings.Repeat("\x85", 3*freeOpcodes) + "."), fault.OverLimit},
+		"one text encoded again and again": {strings.NewReader("c_codecs\nencode\nq\x00V" + strings.Repeat("a", 999) + "\n\x85q\x01" + strings.Repeat("h\x00h\x01R", 99) + "."), fault.Unreadable},
+		"claimed length":                   {strings.NewReader("\x8e\xff\xff\xff\xff\xff\xff\xff\xff"), fault.OverLimit},
+		"memo number":                      {strings.NewReader("Nr\xff\xff\xff\x7f."), fault.Unreadable},
+		"unknown memo":                     {strings.NewReader("g4\n."), fault.Unreadable},
+		"empty stack":                      {strings.NewReader("N(a."), fault.Unreadable},
+		"bad escape":                       {strings.NewReader("S'\\xZ1'\n."), fault.Unreadable},
+		"other format":                     {strings.NewReader("<html>"), fault.Unreadable},
 	} {
 		if _, err := Decode(test.input); err == nil || fault.Describe(err).Code != test.code {
 			t.Errorf("%s: got %v, want code %s", name, err, test.code)
@@ -140,6 +143,24 @@ func TestLargeArraysAreReadOnRequest(t *testing.T) {
 	damaged := Items(decode(t, bytes.Replace(file, []byte(`\x00`), []byte(`\xZZ`), 1)))
 	if _, err := AsArray(damaged[0]); err == nil {
 		t.Error("a damaged array was read")
+	}
+}
+
+func TestLongDictionary(t *testing.T) {
+	var entries []py.Value
+	for i := range 100 {
+		entries = append(entries, py.Entry(fmt.Sprint(i%90), py.Int(i)))
+	}
+	dict := decode(t, py.Dict(entries...).File())
+	for range 2 {
+		equal(t, "values", []Value{Get(dict, "3"), Get(dict, "50"), Get(dict, "x")}, []Value{int64(93), int64(50), nil})
+	}
+}
+
+func TestTooManyColumns(t *testing.T) {
+	names, row := make([]string, MaxFrameColumns+1), slices.Repeat([]py.Value{py.None}, MaxFrameColumns+1)
+	if _, err := AsFrame(decode(t, py.Frame(names, row).File())); err == nil || fault.Describe(err).Code != fault.OverLimit {
+		t.Errorf("got %v", err)
 	}
 }
 

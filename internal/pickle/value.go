@@ -21,6 +21,8 @@ type List struct{ Items []Value }
 type Dict struct {
 	// Pairs holds a key, its value, the next key and so on.
 	Pairs []Value
+	// asked spares a long dictionary that is shared many times from being searched as often.
+	asked map[string]Value
 }
 
 // Global names a class or function.
@@ -35,11 +37,28 @@ type Object struct {
 
 // Get returns the value of a key in a dictionary, or nil if v is none or lacks it.
 func Get(v Value, key string) Value {
-	if dict, ok := v.(*Dict); ok {
-		for i := len(dict.Pairs) - 2; i >= 0; i -= 2 {
-			if name, ok := dict.Pairs[i].(string); ok && name == key {
-				return dict.Pairs[i+1]
-			}
+	dict, ok := v.(*Dict)
+	if !ok {
+		return nil
+	}
+	const longestShort = 64
+	if len(dict.Pairs) <= longestShort {
+		return dict.search(key)
+	}
+	value, known := dict.asked[key]
+	if !known {
+		if value = dict.search(key); dict.asked == nil {
+			dict.asked = map[string]Value{}
+		}
+		dict.asked[key] = value
+	}
+	return value
+}
+
+func (d *Dict) search(key string) Value {
+	for i := len(d.Pairs) - 2; i >= 0; i -= 2 {
+		if name, ok := d.Pairs[i].(string); ok && name == key {
+			return d.Pairs[i+1]
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package hdf5
 
 import (
 	"math"
+	"slices"
 
 	"github.com/salpack/salpack/internal/inflate"
 )
@@ -19,8 +20,8 @@ const (
 
 // Data returns the elements of a dataset. The result may be part of the file's bytes.
 func (f *File) Data(dataset *Object) ([]byte, error) {
-	size := f.sizeOf(dataset.Dims, dataset.Type.Size)
-	if f.err != nil || size == 0 {
+	size := byteSize(dataset.Dims, dataset.Type.Size)
+	if !f.reserve(size) || size == 0 {
 		return nil, f.err
 	}
 	r := &reader{f, dataset.layout}
@@ -54,23 +55,31 @@ func (f *File) Data(dataset *Object) ([]byte, error) {
 	return data, f.err
 }
 
-// sizeOf returns the bytes in an array, once allocate has allowed them.
-func (f *File) sizeOf(dims []int, elementSize int) int {
+// byteSize returns the bytes in an array, or math.MaxInt if they are too many to count.
+func byteSize(dims []int, elementSize int) int {
 	size := elementSize
 	for _, n := range dims {
 		if n < 0 || n > 0 && size > math.MaxInt/n {
-			size = math.MaxInt
-			break
+			return math.MaxInt
 		}
 		size *= n
 	}
-	f.fail(f.allocate(size))
 	return size
+}
+
+// reserve reports whether reading may go on, and take so many more bytes.
+func (f *File) reserve(bytes int) bool {
+	f.fail(f.allocate(bytes))
+	return f.err == nil
 }
 
 func (f *File) readChunks(dataset *Object, layout *reader, rank, size int) []byte {
 	if rank != len(dataset.Dims) || rank == 0 {
 		f.damaged("chunks do not have the dimensions of their dataset")
+		return nil
+	}
+	if size/inflate.MaxRatio > len(f.data) { // MATLAB writes every chunk
+		f.damaged("a dataset is larger than the file could hold")
 		return nil
 	}
 	tree, shape := layout.address(), make([]int, rank)
@@ -88,9 +97,9 @@ func (f *File) readChunks(dataset *Object, layout *reader, rank, size int) []byt
 				f.damaged("a chunk lies outside its dataset")
 			}
 		}
-		chunk := f.unfilter(dataset, stored, skipped, f.sizeOf(shape, dataset.Type.Size))
+		chunk := f.unfilter(dataset, stored, skipped, byteSize(shape, dataset.Type.Size))
 		if f.err == nil && len(chunk) > 0 {
-			place(data, dataset.Dims, chunk, shape, origin)
+			place(data, dataset, chunk, shape, origin)
 		}
 	})
 	return data
@@ -101,14 +110,15 @@ func (f *File) unfilter(dataset *Object, chunk []byte, skipped, size int) []byte
 	for i := len(dataset.filters) - 1; i >= 0 && f.err == nil; i-- {
 		switch filter := dataset.filters[i]; {
 		case skipped>>i&1 != 0:
+		case filter == fletcher32Filter:
+			chunk = chunk[:max(len(chunk)-4, 0)]
+		case !f.reserve(max(size, len(chunk))): // each of the others makes a copy
 		case filter == deflateFilter:
 			var err error
 			chunk, err = inflate.Sized(chunk, 0, func([]byte) (int, error) { return size, nil })
 			f.fail(err)
 		case filter == shuffleFilter:
 			chunk = unshuffle(chunk, dataset.Type.Size)
-		case filter == fletcher32Filter:
-			chunk = chunk[:max(len(chunk)-4, 0)]
 		default:
 			f.unsupported("filter", filter)
 		}
@@ -121,21 +131,42 @@ func (f *File) unfilter(dataset *Object, chunk []byte, skipped, size int) []byte
 
 func unshuffle(planes []byte, width int) []byte {
 	elements, count := make([]byte, len(planes)), len(planes)/width
-	for i := range count * width {
-		elements[i%count*width+i/count] = planes[i]
+	for plane := range min(width, len(planes)) {
+		for i, b := range planes[plane*count:][:count] {
+			elements[i*width+plane] = b
+		}
 	}
 	return elements
 }
 
+// axis is a dimension along which a chunk has n slices to copy, so many bytes apart.
+type axis struct{ n, dataStep, chunkStep int }
+
 // place copies the part of a chunk that lies inside its dataset.
-func place(data []byte, dims []int, chunk []byte, shape, origin []int) {
-	step, chunkStep := len(data)/dims[0], len(chunk)/shape[0]
-	data, n := data[origin[0]*step:], min(shape[0], dims[0]-origin[0])
-	if len(dims) == 1 {
-		copy(data, chunk[:n*step])
+func place(data []byte, dataset *Object, chunk []byte, shape, origin []int) {
+	var outer []axis
+	run := dataset.Type.Size // bytes that are adjacent in both
+	dataStep, chunkStep := run, run
+	for i, length := range slices.Backward(dataset.Dims) {
+		n := min(shape[i], length-origin[i])
+		if run == dataStep && run == chunkStep {
+			run *= n
+		} else if n > 1 {
+			outer = append(outer, axis{n, dataStep, chunkStep})
+		}
+		data, dataStep, chunkStep = data[origin[i]*dataStep:], dataStep*length, chunkStep*shape[i]
+	}
+	copyRuns(data, chunk, run, outer)
+}
+
+// copyRuns copies a run of bytes at each place along the axes, of which the last is the outermost.
+func copyRuns(data, chunk []byte, run int, axes []axis) {
+	if len(axes) == 0 {
+		copy(data, chunk[:run])
 		return
 	}
-	for i := range n {
-		place(data[i*step:][:step], dims[1:], chunk[i*chunkStep:][:chunkStep], shape[1:], origin[1:])
+	inner, along := axes[:len(axes)-1], axes[len(axes)-1]
+	for i := range along.n {
+		copyRuns(data[i*along.dataStep:], chunk[i*along.chunkStep:], run, inner)
 	}
 }
