@@ -79,46 +79,63 @@ func partsOf(dataset string, claims []claim, keep func(claim) bool) (parts []Par
 	return parts
 }
 
+// settlement holds the claims that have won so far.
+type settlement struct {
+	won   map[claim]bool
+	taken territory
+	// rootOf has the dataset that a more certain claim found in a root.
+	rootOf map[string]string
+}
+
 // settle returns the claims that no more certain claim of another dataset overlaps.
-func settle(ranked []claim, names []string) (map[claim]bool, error) {
-	won := map[claim]bool{}
-	var taken territory
-	rootOf := map[string]string{} // the dataset that a more certain claim found in a root
+func settle(claims []claim, names []string) (map[claim]bool, error) {
+	s := settlement{won: map[claim]bool{}, rootOf: map[string]string{}}
 	for certainty := ByKnownNames; certainty > NearMiss; certainty-- {
-		var open []claim
-		var contested territory
-		for _, c := range ranked {
-			owner, owned := rootOf[c.Root]
+		// A claim goes before its equals if the user named its dataset, or the dataset is known to be in its root.
+		var favoured, others []claim
+		for _, c := range claims {
 			named := slices.Contains(names, c.dataset)
-			if c.Certainty != certainty || certainty == IfNamed && !named || len(taken.rivals(c)) > 0 {
-				continue
-			}
-			if owned && owner == c.dataset || named {
-				won[c] = true
-			}
-			open = append(open, c)
-		}
-		for _, c := range open {
-			if won[c] {
-				taken.add(c)
+			switch {
+			case c.Certainty != certainty || certainty == IfNamed && !named || s.isTaken(c):
+			case named || s.rootOf[c.Root] == c.dataset:
+				favoured = append(favoured, c)
+			default:
+				others = append(others, c)
 			}
 		}
-		open = slices.DeleteFunc(open, func(c claim) bool { return won[c] || len(taken.rivals(c)) > 0 })
-		for _, c := range open {
-			contested.add(c)
+		for _, c := range favoured {
+			s.grant(c)
 		}
-		for _, c := range open {
-			switch rivals := contested.rivals(c); {
-			case len(rivals) == 0:
-				won[c], rootOf[c.Root] = true, c.dataset
-				taken.add(c)
-			case len(names) == 0:
-				return nil, fault.Dataf(Ambiguous, "these files fit several datasets: %s", strings.Join(append([]string{c.dataset}, rivals...), ", ")).
-					In(c.Root).WithHint("say which it is with --dataset NAME, or describe your own data with --layout FILE")
-			}
+		if tie := s.grantUncontested(slices.DeleteFunc(others, s.isTaken)); tie != nil && len(names) == 0 {
+			return nil, tie
 		}
 	}
-	return won, nil
+	return s.won, nil
+}
+
+func (s *settlement) isTaken(c claim) bool { return len(s.taken.rivals(c)) > 0 }
+
+func (s *settlement) grant(c claim) {
+	s.won[c] = true
+	s.taken.add(c)
+}
+
+// grantUncontested grants the claims that overlap no other dataset's among them, and reports the first that does.
+func (s *settlement) grantUncontested(equals []claim) (tie error) {
+	var contested territory
+	for _, c := range equals {
+		contested.add(c)
+	}
+	for _, c := range equals {
+		if rivals := contested.rivals(c); len(rivals) == 0 {
+			s.grant(c)
+			s.rootOf[c.Root] = c.dataset
+		} else if tie == nil {
+			tie = fault.Dataf(Ambiguous, "these files fit several datasets: %s, %s", c.dataset, strings.Join(rivals, ", ")).
+				In(c.Root).WithHint("say which it is with --dataset NAME, or describe your own data with --layout FILE")
+		}
+	}
+	return tie
 }
 
 // territory knows which datasets claim a path, and which claim something below it.

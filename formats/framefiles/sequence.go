@@ -63,14 +63,8 @@ func holdsMatrices(dir *formats.Dir) bool {
 
 func parseName(name string) (numberedFile, bool) {
 	stem := name[:strings.LastIndexByte(name, '.')]
-	end := len(stem)
-	for end > 0 && !isDigit(stem[end-1]) {
-		end--
-	}
-	start := end
-	for start > 0 && isDigit(stem[start-1]) {
-		start--
-	}
+	end := len(strings.TrimRightFunc(stem, func(r rune) bool { return !isDigit(r) }))
+	start := len(strings.TrimRightFunc(stem[:end], isDigit))
 	number := 0
 	for _, digit := range stem[start:end] {
 		number = min(number*10+int(digit-'0'), formats.MaxFrames+1)
@@ -78,7 +72,7 @@ func parseName(name string) (numberedFile, bool) {
 	return numberedFile{number, name, pattern{stem[:start], stem[end:]}}, start < end
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
 
 // dropStrays keeps one file for each number, among those named as most are, so
 // that a copy such as "0005 (1).png" does not pass for frame 1.

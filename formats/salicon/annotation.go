@@ -98,19 +98,19 @@ func (c *cursor) pairs(numbers []float64) []float64 {
 // plainPairs reads on for as long as pairs are written as ", [12, 345]", with or
 // without the spaces, and returns where it stopped. Nearly every byte of a file passes through here.
 func plainPairs(numbers []float64, data []byte, at int) ([]float64, int) {
-	for len(data)-at >= pairWindow {
-		window := (*[pairWindow]byte)(data[at:])
-		if window[0] != ',' {
+	for len(data)-at >= lookahead {
+		ahead := (*[lookahead]byte)(data[at:])
+		if ahead[0] != ',' {
 			break
 		}
-		i := pastSpace(window, 1)
-		if window[i&windowMask] != '[' {
+		i := pastSpace(ahead, 1)
+		if ahead[i&aheadMask] != '[' {
 			break
 		}
-		first, comma := smallNumber(window, i+1)
-		j := pastSpace(window, comma+1)
-		second, end := smallNumber(window, j)
-		if comma == i+1 || end == j || window[comma&windowMask] != ',' || window[end&windowMask] != ']' {
+		first, comma := smallNumber(ahead, i+1)
+		j := pastSpace(ahead, comma+1)
+		second, end := smallNumber(ahead, j)
+		if comma == i+1 || end == j || ahead[comma&aheadMask] != ',' || ahead[end&aheadMask] != ']' {
 			break
 		}
 		numbers, at = append(numbers, float64(first), float64(second)), at+end+1
@@ -118,23 +118,23 @@ func plainPairs(numbers []float64, data []byte, at int) ([]float64, int) {
 	return numbers, at
 }
 
-// A window holds the longest plain pair, so masking an index only spares its bounds check.
+// The bytes ahead hold the longest plain pair, so masking an index only spares its bounds check.
 const (
-	pairWindow = 16
-	windowMask = pairWindow - 1
-	maxDigits  = 4
+	lookahead = 16
+	aheadMask = lookahead - 1
+	maxDigits = 4
 )
 
-func pastSpace(window *[pairWindow]byte, at int) int {
-	if window[at&windowMask] == ' ' {
+func pastSpace(ahead *[lookahead]byte, at int) int {
+	if ahead[at&aheadMask] == ' ' {
 		at++
 	}
 	return at
 }
 
-func smallNumber(window *[pairWindow]byte, at int) (number, end int) {
-	for end = at; end < at+maxDigits && window[end&windowMask]-'0' <= 9; end++ {
-		number = number*10 + int(window[end&windowMask]-'0')
+func smallNumber(ahead *[lookahead]byte, at int) (number, end int) {
+	for end = at; end < at+maxDigits && ahead[end&aheadMask]-'0' <= 9; end++ {
+		number = number*10 + int(ahead[end&aheadMask]-'0')
 	}
 	return number, end
 }
