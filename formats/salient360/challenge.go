@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"path"
 	"regexp"
 	"strings"
 
@@ -89,11 +88,7 @@ func (challenge) Detect(tree *formats.Tree) (parts []formats.Part) {
 }
 
 func (challenge) List(_ context.Context, _ *formats.Tree, parts []formats.Part, _ formats.ListOptions) (*formats.Listing, error) {
-	var set formats.ItemSet
-	for _, part := range parts {
-		_, name := challengeRole(path.Base(part.Path))
-		set.Attach(name, part.Role, part.Path, layerOf[part.Role])
-	}
+	set := gather(parts, func(file string) string { _, name := challengeRole(file); return name })
 	return set.Finish(func(item *formats.Item) error {
 		hint := "add Images/" + item.Name + ".jpg"
 		switch published := anyMap(*item); {

@@ -2,7 +2,6 @@ package salient360
 
 import (
 	"context"
-	"path"
 	"regexp"
 	"strings"
 
@@ -59,11 +58,7 @@ func (images) Detect(tree *formats.Tree) (parts []formats.Part) {
 }
 
 func (images) List(_ context.Context, _ *formats.Tree, parts []formats.Part, _ formats.ListOptions) (*formats.Listing, error) {
-	var set formats.ItemSet
-	for _, part := range parts {
-		_, name := imageOf(path.Base(part.Path))
-		set.Attach(name, part.Role, part.Path, layerOf[part.Role])
-	}
+	set := gather(parts, func(file string) string { _, name := imageOf(file); return name })
 	return set.Finish(func(*formats.Item) error { return nil })
 }
 

@@ -3,6 +3,8 @@
 package salient360
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/formats"
@@ -54,14 +56,9 @@ const observersNote = "Observers are numbered within each file: L01, R01 and H01
 
 // isNamed reports whether a folder, or the archive that it came from, has one of the names.
 func isNamed(dir *formats.Dir, names ...string) bool {
-	for _, own := range dir.Names() {
-		for _, name := range names {
-			if strings.EqualFold(own, name) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(dir.Names(), func(own string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(own, name) })
+	})
 }
 
 // root2018 returns the folder in which the layout around dir begins.
@@ -92,4 +89,17 @@ func filePart(dir *formats.Dir, name, role, folders string) formats.Part {
 		part.Certainty, part.Lacks = formats.NearMiss, "the folders "+folders+", which alone say what each file holds"
 	}
 	return part
+}
+
+// gather attaches each part to the picture or video that nameOf finds in its file's name.
+func gather(parts []formats.Part, nameOf func(file string) string) *formats.ItemSet {
+	set := &formats.ItemSet{}
+	for _, part := range parts {
+		if name := nameOf(path.Base(part.Path)); formats.HasExtension(part.Path, formats.VideoExtensions...) {
+			set.AttachVideo(name, part.Path)
+		} else {
+			set.Attach(name, part.Role, part.Path, layerOf[part.Role])
+		}
+	}
+	return set
 }

@@ -196,6 +196,14 @@ func TestMapsBeyondFourGigabytes(t *testing.T) {
 	}
 }
 
+func TestAFixationOffThePictureCountsOnce(t *testing.T) {
+	dir := download(t, map[string]string{"HE/Scanpaths/L/4_Ocean_fixations.csv": "0,.5,.5,0,100,1,3\n1,.5,1.5,100,200,4,9\n"})
+	rows, dropped, err := sourcetest.Samples(t, sourcetest.List(t, dir, options)[0], source.Reading{Want: schema.FixationsLayer})
+	if err != nil || len(rows) != 9 || dropped["fixations off the picture"] != 1 {
+		t.Errorf("got %d rows, %v and %v", len(rows), dropped, err)
+	}
+}
+
 func TestChallengeWithoutPictures(t *testing.T) {
 	dir := download(t, map[string]string{
 		"HeadEyeSalMaps/SHE_29.bin": film(5), "Scanpaths/SP29.txt": "1,59.5,1,1\n2,0.75,4,2\n1,10,2,2\n", "Scanpaths/SP31.txt": "1,0,1,1\n",

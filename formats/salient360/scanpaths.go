@@ -65,6 +65,8 @@ type track struct {
 	spans  []span
 	// frames is the highest frame number that a point reaches.
 	frames int
+	// offPicture counts the points that are left out here, where each is seen once and not in each of its frames.
+	offPicture int64
 }
 
 // span holds frame numbers, from 1, with both ends included.
@@ -97,7 +99,11 @@ func (t *track) add(row *table.Row, observer string) error {
 	if frames.last > formats.MaxFrames {
 		return fault.Dataf(fault.OverLimit, "frame %d is over the limit of %d", frames.last, formats.MaxFrames).At("line %d", row.Line)
 	}
-	t.points, t.spans, t.frames = append(t.points, point), append(t.spans, frames), max(t.frames, frames.last)
+	if t.frames = max(t.frames, frames.last); point.Inside() {
+		t.points, t.spans = append(t.points, point), append(t.spans, frames)
+	} else {
+		t.offPicture++
+	}
 	return nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"regexp"
 	"strings"
 
@@ -110,14 +109,7 @@ func videoRole(dir *formats.Dir, name string) string {
 }
 
 func (videos) List(ctx context.Context, tree *formats.Tree, parts []formats.Part, _ formats.ListOptions) (*formats.Listing, error) {
-	var set formats.ItemSet
-	for _, part := range parts {
-		if name := videoOf(path.Base(part.Path)).name; part.Role == stimulus {
-			set.AttachVideo(name, part.Path)
-		} else {
-			set.Attach(name, part.Role, part.Path, layerOf[part.Role])
-		}
-	}
+	set := gather(parts, func(file string) string { return videoOf(file).name })
 	return set.Finish(func(item *formats.Item) error {
 		frames, err := countFrames(tree, *item)
 		item.Clip, item.Rate, item.Frames = true, videoNamed(item.Name).rate, max(frames, 1)
@@ -219,6 +211,7 @@ func (c *clip) sample(position int) (sample *schema.Sample, err error) {
 func (c *clip) dropped(frames int) (tally schema.Tally) {
 	for layer, track := range c.tracks {
 		tally.Count(formats.OutsideClip.Of(layer), track.outside(frames))
+		tally.Count(formats.OffPicture.Of(layer), track.offPicture)
 	}
 	return tally
 }
