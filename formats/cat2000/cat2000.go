@@ -2,7 +2,6 @@
 package cat2000
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"path"
@@ -12,6 +11,7 @@ import (
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/still"
 	"github.com/salpack/salpack/internal/matfile"
+	"github.com/salpack/salpack/internal/units"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -28,7 +28,7 @@ func Adapters() []formats.Adapter {
 			Recipe:          &schema.Recipe{Kernel: schema.FlatGaussian, Sigma: schema.Sigma{Value: 40, Unit: schema.Pixels}, Author: schema.BySalpack},
 			PixelsPerDegree: 38, Protocol: "mit",
 		},
-		Version: 1,
+		Version: 2,
 		Layout: `{trainSet,testSet}/Stimuli/<category>/<number>.jpg
 trainSet/FIXATIONMAPS/<category>/<number>.jpg
 trainSet/FIXATIONLOCS/<category>/<number>.mat
@@ -38,10 +38,16 @@ trainSet/allFixData.mat`,
 			"Fixations come from allFixData.mat, with observers and order, first fixations and repeats included. Without it they are the pixels of FIXATIONLOCS.",
 			"Positions include the grey bars around each picture. The gaze of the test split is withheld.",
 			"The authors' recipe is unknown. The benchmark's maintainers found that 40 pixels fits the published maps.",
-			"Outside trainSet and testSet, odd numbers are taken for training and even ones for testing, as in every name seen.",
+			"Outside trainSet and testSet, a picture is for training if its gaze is there, and otherwise unsplit.",
 			"A degree is taken as 38 pixels, a figure that has not been checked against the paper.",
 		},
 	}}}
+}
+
+// folder is one of the download's folders of categories.
+type folder struct {
+	name  string
+	files still.Files
 }
 
 var (
@@ -49,10 +55,7 @@ var (
 	// Satelite is the authors' spelling.
 	categories = strings.Fields(`action affective art blackwhite cartoon fractal indoor inverted jumbled linedrawing
 		lowresolution noisy object outdoormanmade outdoornatural pattern random satelite sketch social`)
-	folders = []struct {
-		name  string
-		files still.Files
-	}{{"Stimuli", still.Images}, {"FIXATIONMAPS", still.Maps}, {"FIXATIONLOCS", still.HitMatrices}}
+	folders   = []folder{{"Stimuli", still.Images}, {"FIXATIONMAPS", still.Maps}, {"FIXATIONLOCS", still.HitMatrices}}
 	scanpaths = still.Records{Role: "scanpaths", Gives: schema.FixationsLayer, Split: byPicture}
 )
 
@@ -100,39 +103,43 @@ func gather(_ context.Context, catalog *still.Catalog, parts []formats.Part) err
 	if err := catalog.AttachRecords(parts, scanpaths, func(key string) *formats.Item { return itemIn(schema.Train, key) }); err != nil {
 		return err
 	}
-	// Training pictures are listed first, so that their ids do not depend on the test set.
+	// Training comes first, so that its ids do not depend on the rest, and pictures of no split last, so that they meet their gaze.
 	parts = slices.Clone(parts)
-	slices.SortStableFunc(parts, func(a, b formats.Part) int { return strings.Compare(splitOf(b), splitOf(a)) })
+	slices.SortStableFunc(parts, func(a, b formats.Part) int { return still.CompareSplits(splitOf(a), splitOf(b)) })
 	for _, part := range parts {
-		for _, folder := range folders {
-			if folder.files.Role != part.Role {
-				continue
+		kind := slices.IndexFunc(folders, func(f folder) bool { return f.files.Role == part.Role })
+		if kind < 0 {
+			continue
+		}
+		split, unsplit := splitOf(part), 0
+		err := catalog.AttachFolder(part.Path, folders[kind].files, func(stem string) *formats.Item {
+			key := path.Base(part.Path) + "/" + stem
+			if split == schema.Unsplit {
+				if known := catalog.Known(key); known != nil {
+					return known
+				}
+				unsplit++
 			}
-			err := catalog.AttachFolder(part.Path, folder.files, func(stem string) *formats.Item {
-				return itemIn(cmp.Or(splitOf(part), splitByParity(stem)), path.Base(part.Path)+"/"+stem)
-			})
-			if err != nil {
-				return err
-			}
-			if splitOf(part) == "" {
-				catalog.Warn(formats.Assumed, part.Path, "keep the download's trainSet and testSet folders", "odd numbers are taken to be for training and even ones for testing")
-			}
+			return itemIn(split, key)
+		})
+		if err != nil {
+			return err
+		}
+		if unsplit > 0 {
+			catalog.Warn(formats.MissingPart, part.Path, "keep the download's trainSet and testSet folders, or give --split-file",
+				"is in neither trainSet nor testSet, so it leaves %s unsplit", units.Count(int64(unsplit), "picture"))
 		}
 	}
 	return nil
 }
 
-// splitOf returns the split of a category's folder, or "" if the folders above do not say.
+// splitOf returns the split of a category's folder. Only training pictures have published gaze.
 func splitOf(category formats.Part) string {
-	if category.Role != still.Image {
-		return schema.Train
+	if named := formats.SplitNamed(path.Base(path.Dir(path.Dir(category.Path)))); named != "" {
+		return named
 	}
-	return formats.SplitNamed(path.Base(path.Dir(path.Dir(category.Path))))
-}
-
-func splitByParity(stem string) string {
-	if number, _ := formats.LastNumber(stem); number%2 == 0 {
-		return schema.Test
+	if category.Role == still.Image {
+		return schema.Unsplit
 	}
 	return schema.Train
 }

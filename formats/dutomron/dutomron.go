@@ -27,7 +27,7 @@ func Adapters() []formats.Adapter {
 			URL:      "http://saliencydetection.net/dut-omron/",
 			Expected: []schema.Count{{Split: schema.Unsplit, Items: 5168}},
 		},
-		Version: 1,
+		Version: 2,
 		Layout: `DUT-OMRON-image/<name>.jpg
 DUT-OMRON-eye-fixations/mat/<name>.mat
 DUT-OMRON-bounding-box/mat/<name>.mat
@@ -36,7 +36,7 @@ DUT-OMRON/{images,masks}/<name>.{jpg,png}   (repacks)`,
 		Notes: []string{
 			"Built from public loaders. No file of the download was at hand.",
 			"Positions are taken to count from 0, since zeros occur; one public loader counts from 1. An observer's number may not mean the same person on two pictures.",
-			"Without the picture, its size is taken from the first row of its fixations: width, then height, as a public loader reads it.",
+			"Positions are in pixels of the size that the first row of the fixations gives, so pictures may be resized. The picture shows which side is the width; without it the positions do, and failing that it is the first.",
 			"Boxes are in the attributes as [left, top, right, bottom] in pixels from 0, right and bottom excluded. Their source order rests on one third-party script.",
 		},
 	}}}
@@ -150,20 +150,43 @@ func readFixations(row *still.Row, value matfile.Value) error {
 	if matrix.Cols != 3 || matrix.At(0, 2) != 0 {
 		return value.Errorf("expected rows of x, y and observer, after one that gives the size and observer 0")
 	}
-	size, err := row.PictureSize()
+	stated, ok := still.Canvas(matrix.At(0, 0), matrix.At(0, 1))
+	if !ok {
+		return value.Errorf("the first row is not the size of a picture")
+	}
+	shown, err := row.PictureSize()
 	if err != nil {
 		return err
 	}
-	if size == (image.Point{}) {
-		var ok bool
-		if size, ok = still.Canvas(matrix.At(0, 0), matrix.At(0, 1)); !ok {
-			return value.Errorf("the first row is not the size of a picture")
-		}
-	}
+	size := upright(stated, shown, matrix)
 	row.Fixations, row.Hints.Canvas = []schema.Point{}, size
 	grid := still.Grid{Size: size, Edge: still.FromZero}
 	for i := 1; i < matrix.Rows; i++ {
 		row.Fixations = append(row.Fixations, grid.Point(strconv.Itoa(int(matrix.At(i, 2))), matrix.At(i, 0), matrix.At(i, 1)))
 	}
 	return nil
+}
+
+// upright returns the stated sides as width and height, since their order is not published.
+func upright(stated, shown image.Point, fixations matfile.Matrix) image.Point {
+	turned := image.Pt(stated.Y, stated.X)
+	if shown.X != shown.Y {
+		if (shown.X > shown.Y) == (stated.X > stated.Y) {
+			return stated
+		}
+		return turned
+	}
+	if countInside(fixations, turned) > countInside(fixations, stated) {
+		return turned
+	}
+	return stated
+}
+
+func countInside(fixations matfile.Matrix, size image.Point) (count int) {
+	for i := 1; i < fixations.Rows; i++ {
+		if fixations.At(i, 0) <= float64(size.X) && fixations.At(i, 1) <= float64(size.Y) {
+			count++
+		}
+	}
+	return count
 }

@@ -32,7 +32,8 @@ func (adapter) Info() formats.Info {
 		Layout: `dataSet/user_<n>/<Video>/uvParameters.csv
 videos/<Video>.mp4    beside dataSet; not in the download`,
 		Notes: []string{
-			"The logs' v is taken to point up, as in the authors' notebook and their LAY recorder. No video was at hand to confirm it.",
+			"The logs' v is taken to point up. The authors do not say so, and no video was at hand: it is so in their earlier recorder, and only so do the viewport corners that their notebook prints run as they do there.",
+			"The authors' scripts use v as a row without turning it over, so maps made with them are upside down beside these.",
 			"Without its video, a clip has the rate that the authors' code lists (60 frames a second for Train, else 30), and lasts as long as its longest log.",
 		},
 	}

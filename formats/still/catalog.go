@@ -64,9 +64,14 @@ func (c *Catalog) finish() (*formats.Listing, error) {
 		item.Name = path.Base(item.Key)
 		return nil
 	})
-	splits := []string{schema.Train, schema.Validation, schema.Test, schema.Unsplit}
-	slices.SortStableFunc(c.Items, func(a, b formats.Item) int { return slices.Index(splits, a.Split) - slices.Index(splits, b.Split) })
+	slices.SortStableFunc(c.Items, func(a, b formats.Item) int { return CompareSplits(a.Split, b.Split) })
 	return listing, err
+}
+
+// CompareSplits puts training first, and what has no split last.
+func CompareSplits(a, b string) int {
+	order := []string{schema.Train, schema.Validation, schema.Test, schema.Unsplit}
+	return slices.Index(order, a) - slices.Index(order, b)
 }
 
 // WithRole returns the parts that have a role.

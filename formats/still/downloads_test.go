@@ -98,6 +98,47 @@ func TestSmallMATFilesCannotMakeMuchWork(t *testing.T) {
 	}
 }
 
+func TestCAT2000IsSplitByItsFoldersAndGaze(t *testing.T) {
+	for files, want := range map[string]string{
+		"Stimuli/Art/001.jpg Stimuli/Art/002.jpg Stimuli/Art/004.jpg FIXATIONMAPS/Art/002.jpg": "Art/002 train image,saliency; Art/001 unsplit image; Art/004 unsplit image; ",
+		"val/Stimuli/Art/001.jpg val/FIXATIONMAPS/Art/001.jpg":                                 "Art/001 validation image,saliency; ",
+	} {
+		b, got := fixture.NewBuilder(t.TempDir(), fixture.Size{}), ""
+		for file := range strings.FieldsSeq(files) {
+			b.File(file, nil)
+		}
+		for _, item := range only(t, b.Path("."), "cat2000").Items {
+			got += fmt.Sprintf("%s %s %v; ", item.Key, item.Split, item.Has)
+		}
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestDUTOMRONPlacesFixationsOnTheSizeThatTheyState(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		stated  []float64
+		picture image.Point
+	}{
+		{"a smaller picture", []float64{400, 200, 0}, image.Pt(96, 48)},
+		{"a picture made square", []float64{400, 200, 0}, image.Pt(64, 64)},
+		{"the height first", []float64{200, 400, 0}, image.Pt(400, 200)},
+		{"the height first, and no picture", []float64{200, 400, 0}, image.Point{}},
+	} {
+		b := fixture.NewBuilder(t.TempDir(), fixture.Size{})
+		b.File("DUT-OMRON-eye-fixations/mat/a.mat", mat.File(mat.Fields{"s": mat.Matrix(c.stated, []float64{299.5, 49.5, 1})}))
+		if c.picture.X > 0 {
+			b.Picture("DUT-OMRON-image/a.jpg", fixture.NewScene("a", 0, c.picture.X, c.picture.Y).Picture())
+		}
+		row := rowsOf(t, only(t, b.Path("."), "dut-omron"), everything)["a"]
+		if want := []schema.Point{{Observer: "1", X: 0.75, Y: 0.25}}; !slices.Equal(row.Fixations, want) {
+			t.Errorf("%s: got %+v", c.name, row.Fixations)
+		}
+	}
+}
+
 func TestThe2015TracksAreRecognisedInMATFiles(t *testing.T) {
 	for samples, want := range map[int]string{7_000: "2015", 22_000: "2017"} {
 		b := fixture.NewBuilder(t.TempDir(), fixture.Size{})
