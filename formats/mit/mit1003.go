@@ -3,6 +3,7 @@ package mit
 import (
 	"context"
 	"errors"
+	"image"
 	"math"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/still"
+	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/matfile"
 	"github.com/salpack/salpack/schema"
 )
@@ -25,7 +27,7 @@ func about1003() formats.Info {
 			Expected: []schema.Count{{Split: schema.Unsplit, Items: 1003}},
 			Recipe:   recipe(), PixelsPerDegree: 35, Protocol: "mit",
 		},
-		Version: 1,
+		Version: 2,
 		Layout: `ALLSTIMULI/<name>.jpeg
 ALLFIXATIONMAPS/<name>_fixMap.jpg, <name>_fixPts.jpg
 DATA/<observer>/<name>.mat`,
@@ -34,7 +36,7 @@ DATA/<observer>/<name>.mat`,
 			"With DATA, fixations come from the authors' acceleration detector, without each trial's forced first one, and gaze holds the 240 Hz samples.",
 			"Maps rendered from DATA use fixations 2 to 6, as the published ones do.",
 			"Without DATA, fixations are the pixels of _fixPts.jpg: fixations 2 to 6, without observers or times.",
-			"DATA does not give a picture's size, so it needs that picture or its map.",
+			"DATA does not give a picture's size, so it needs that picture or its map as published, 1024 pixels on the longer side.",
 			"A degree is taken as 35 pixels, the figure usually quoted; the authors' detector uses 34.",
 		},
 	}
@@ -156,7 +158,7 @@ func readTrials(row *still.Row) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	size, err := row.PictureSize()
+	size, err := shownSize(row)
 	if err != nil {
 		return err
 	}
@@ -174,6 +176,23 @@ func readTrials(row *still.Row) error {
 		}
 	}
 	return nil
+}
+
+// longerSide is that of every published picture.
+const longerSide = 1024
+
+// shownSize returns the size in whose pixels the gaze is. A resized picture would move every point.
+func shownSize(row *still.Row) (size image.Point, err error) {
+	if size, err = row.PictureSize(); err != nil || max(size.X, size.Y) == longerSide {
+		return size, err
+	}
+	if path := row.Source.File(still.Map); path != "" {
+		if size, err := still.SizeOf(row.Tree, path); err != nil || max(size.X, size.Y) == longerSide {
+			return size, err
+		}
+	}
+	return size, fault.Dataf(fault.SizeMismatch, "is %dx%d, but the gaze is in pixels of a picture whose longer side is %d", size.X, size.Y, longerSide).
+		In(row.Source.Files[0].Path).WithHint("use ALLSTIMULI or ALLFIXATIONMAPS as published, and resize with salpack")
 }
 
 func addTrial(row *still.Row, observer string, samples matfile.Matrix) {

@@ -33,8 +33,8 @@ func TestPartialDownloadsGiveRows(t *testing.T) {
 		{"salicon/download", "images", firstCOCO, "640x480 saliency,fixations"},
 		{"salicon-2017/download", "[im]*", firstCOCO, "640x480 saliency,fixations,gaze"},
 		{"salicon-2017/download", "fixations", firstCOCO, "640x480 image,saliency"},
-		{"mit1003/download", "ALLSTIMULI", "i1000274881", "96x64 saliency,fixations,gaze"},
-		{"mit1003/download", "ALLFIXATIONMAPS", "i1000274881", "96x64 image,saliency,fixations,gaze"},
+		{"mit1003/download", "ALLSTIMULI", "i1000274881", "1024x682 saliency,fixations,gaze"},
+		{"mit1003/download", "ALLFIXATIONMAPS", "i1000274881", "1024x682 image,saliency,fixations,gaze"},
 		{"cat2000/matrices", "*/Stimuli", "Satelite/001", "96x64 saliency,fixations"},
 		{"toronto/download", "*/*/[OD]* *", "3", "96x64 saliency,fixations"},
 		{"dut-omron/download", "*[eG]", "im005", "96x64 saliency,fixations"},
@@ -193,6 +193,20 @@ func TestMIT1003DropsTheFirstFixationAndMapsTheNextFive(t *testing.T) {
 	checkPoints(t, "mapped", row.Hints.Fixations, 1024, 64, summary{points: 5, x: 49.5 + 120*3, y: 19.5})
 	if last := row.Gaze[len(row.Gaze)-1]; len(row.Gaze) != 700 || last.Start.Value != 699.0/240 {
 		t.Errorf("%d samples end with %+v", len(row.Gaze), last)
+	}
+}
+
+func TestMIT1003GazeIsNotPlacedOnAResizedPicture(t *testing.T) {
+	folder := generate(t, t.TempDir(), "mit1003/download")
+	const key = "i1000274881"
+	want := rowsOf(t, only(t, folder, "mit1003"), pointsOnly, key)[key].Fixations
+	fixture.NewBuilder(folder, fixture.Size{}).Picture("ALLSTIMULI/"+key+".jpeg", fixture.NewScene(key, 0, 96, 64).Picture())
+	if got := rowsOf(t, only(t, folder, "mit1003"), pointsOnly, key)[key].Fixations; len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("beside its published map, the picture has %v, want %v", got, want)
+	}
+	testenv.Check(t, os.RemoveAll(filepath.Join(folder, "ALLFIXATIONMAPS")))
+	if _, _, err := sourcetest.Samples(t, only(t, folder, "mit1003"), pointsOnly); !strings.Contains(fmt.Sprint(err), key+".jpeg: is 96x64") {
+		t.Errorf("alone, it gives %v", err)
 	}
 }
 
