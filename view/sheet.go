@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func (v *Viewer) paintSheet(ctx context.Context, sheet *Sheet, entries []gallery
 	}
 
 	problems := make([]error, len(entries))
-	if err := ordered.Each(ctx, len(entries), runtime.GOMAXPROCS(0), func(ctx context.Context, index int) error {
+	if err := ordered.Each(ctx, len(entries), ordered.AllCores(), func(ctx context.Context, index int) error {
 		problems[index] = v.paintEntry(ctx, canvas, placeOf(index), entries[index])
 		return fault.UnlessData(problems[index])
 	}); err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/salpack/salpack/convert"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/ordered"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -87,7 +87,7 @@ func jsonFlag(console *console) cli.Flag {
 func jobsFlag(into *int) cli.Flag {
 	jobs := countFlag("jobs", "use `N` cores", "all", into)
 	jobs.Action = func(*cli.Context, any) error {
-		runtime.GOMAXPROCS(min(*into, runtime.NumCPU()))
+		ordered.UseCores(*into)
 		return nil
 	}
 	return jobs

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/ordered"
 	"github.com/salpack/salpack/internal/version"
 	"github.com/urfave/cli/v2"
 )
@@ -26,6 +27,7 @@ const (
 var errReported = errors.New("reported")
 
 func main() {
+	ordered.UseCores(ordered.AllCores())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/salpack/salpack/ingest"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/ordered"
 	"github.com/salpack/salpack/internal/pulse"
 	"github.com/salpack/salpack/internal/units"
 	"go.temporal.io/sdk/activity"
@@ -32,7 +32,7 @@ const (
 func (c *Connection) Work(ctx context.Context, cores int) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	cores = cmp.Or(cores, runtime.GOMAXPROCS(0))
+	cores = cmp.Or(cores, ordered.AllCores())
 	tasks := newTaskWorker(ctx, cores, c.notify)
 	defer tasks.jobs.close()
 	poller := worker.New(c.client, c.queue, worker.Options{

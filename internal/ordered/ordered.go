@@ -4,75 +4,63 @@ package ordered
 
 import (
 	"context"
-	"runtime"
+	"iter"
 	"sync"
 
 	"github.com/salpack/salpack/internal/fault"
 )
 
-// Cores is a budget of cores, which any number of calls of Map may share.
-type Cores chan struct{}
-
-// NewCores returns a budget of n cores, or of all if n is 0.
-func NewCores(n int) Cores {
-	if n <= 0 {
-		n = runtime.GOMAXPROCS(0)
-	}
-	return make(Cores, n)
-}
-
-// Count returns the size of the budget.
-func (c Cores) Count() int { return cap(c) }
-
 // Results wait in a window, so that cores stay busy while the taker writes a batch.
 const smallestWindow = 32
 
 // Map calls produce, runs each job that it submits on a core, and gives take the
-// results in the order of submission. submit blocks until a core is free, and
+// results in the order of submission. submit blocks until another job is wanted, and
 // returns false once the run is over. Map returns after every job has, with the
 // first error of take or of the context; a panic anywhere becomes such an error.
 func Map[T any](ctx context.Context, cores Cores, produce func(ctx context.Context, submit func(job func() T) bool), take func(T) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
-	var running sync.WaitGroup
-	defer running.Wait()
-	defer cancel(nil)
 	guarded := func(work func()) {
 		if err := fault.Guard(func() error { work(); return nil }); err != nil {
 			cancel(err)
 		}
 	}
-
-	// Workers outlive their jobs, since a new goroutine would have to grow its stack again for each.
-	jobs, workers := make(chan func()), 0
-	work := func() {
-		for job := range jobs {
-			job()
-		}
-	}
 	window := make(chan chan T, max(smallestWindow, 2*cores.Count()))
-	submit := func(job func() T) bool {
-		result := make(chan T, 1)
-		if !send(ctx, window, result) || !send(ctx, cores, struct{}{}) {
-			return false
-		}
-		if workers < cores.Count() {
-			workers++
-			running.Go(work)
-		}
-		jobs <- func() {
-			defer func() { <-cores }()
-			guarded(func() { result <- job() })
-		}
-		return true
-	}
-	running.Go(func() {
-		defer close(jobs)
-		guarded(func() {
-			produce(ctx, submit)
-			close(window)
-		})
-	})
 
+	// The workers take turns to run the producer, so that what it reads is still in their core's cache, and nobody has to be woken.
+	nextJob, stopProducer := iter.Pull(func(submit func(func() T) bool) {
+		guarded(func() { produce(ctx, submit) })
+		close(window)
+	})
+	var producing sync.Mutex
+	admit := func(result chan T) (job func() T, admitted bool) {
+		producing.Lock()
+		defer producing.Unlock()
+		job, more := nextJob()
+		return job, more && send(ctx, window, result) && send(ctx, cores, struct{}{})
+	}
+	work := func() {
+		for ctx.Err() == nil {
+			result := make(chan T, 1)
+			job, admitted := admit(result)
+			if !admitted {
+				return
+			}
+			guarded(func() { result <- job() })
+			<-cores
+		}
+	}
+
+	var workers sync.WaitGroup
+	defer stopProducer()
+	defer workers.Wait()
+	defer cancel(nil)
+	for range cores.Count() {
+		workers.Go(work)
+	}
+	return takeInOrder(ctx, window, take)
+}
+
+func takeInOrder[T any](ctx context.Context, window <-chan chan T, take func(T) error) error {
 	for ctx.Err() == nil {
 		result, open := receive(ctx, window)
 		if !open {
