@@ -5,7 +5,6 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -27,9 +26,7 @@ type Dir struct {
 	loaded    atomic.Bool
 	subs      []*Dir
 	subByName map[string]*Dir
-	// The names are packed, since a tree may hold millions.
-	names string
-	ends  []uint32
+	files     nameList
 }
 
 func (d *Dir) load() error {
@@ -46,7 +43,7 @@ func (d *Dir) load() error {
 		return readError(d.Path, err)
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return sortorder.NaturalCompare(a.Name(), b.Name()) })
-	var names strings.Builder
+	files := make([]string, 0, len(entries))
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case litter.Is(name):
@@ -57,11 +54,10 @@ func (d *Dir) load() error {
 			}
 			d.subs, d.subByName[name] = append(d.subs, sub), sub
 		default:
-			names.WriteString(name)
-			d.ends = append(d.ends, uint32(names.Len()))
+			files = append(files, name)
 		}
 	}
-	d.names = names.String()
+	d.files = newNameList(files)
 	d.loaded.Store(true)
 	return nil
 }
@@ -137,31 +133,20 @@ func (d *Dir) walk(yield func(*Dir) bool) bool {
 	return true
 }
 
-// FileCount returns the number of files in the folder itself.
-func (d *Dir) FileCount() int {
+func (d *Dir) fileNames() nameList {
 	if d == nil || d.load() != nil {
-		return 0
+		return nameList{}
 	}
-	return len(d.ends)
+	return d.files
 }
 
-func (d *Dir) file(index int) string {
-	if index == 0 {
-		return d.names[:d.ends[0]]
-	}
-	return d.names[d.ends[index-1]:d.ends[index]]
-}
+// FileCount returns the number of files in the folder itself.
+func (d *Dir) FileCount() int { return d.fileNames().count() }
 
 // Files yields the names of the files that have one of the extensions (given
 // as ".png"), or of all files if none is given, in natural order.
 func (d *Dir) Files(extensions ...string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for index := range d.FileCount() {
-			if name := d.file(index); (len(extensions) == 0 || HasExtension(name, extensions...)) && !yield(name) {
-				return
-			}
-		}
-	}
+	return d.fileNames().ending(extensions)
 }
 
 // First returns the first name that Files would yield, or "".
@@ -176,11 +161,11 @@ func (d *Dir) First(extensions ...string) string {
 // occur, or "". A miss reads every name; to pair many files, use ByStem.
 func (d *Dir) File(names ...string) string {
 	for _, name := range names {
-		if index, found := sort.Find(d.FileCount(), func(i int) int { return sortorder.NaturalCompare(name, d.file(i)) }); found {
-			return d.Join(d.file(index))
+		if d.fileNames().contains(name) {
+			return d.Join(name)
 		}
-		for other := range d.Files() {
-			if len(other) == len(name) && strings.EqualFold(other, name) {
+		for other := range d.fileNames().where(func(other string) bool { return len(other) == len(name) }) {
+			if strings.EqualFold(other, name) {
 				return d.Join(other)
 			}
 		}
