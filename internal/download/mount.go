@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/salpack/salpack/internal/download/archive"
 	"github.com/salpack/salpack/internal/fault"
@@ -74,7 +73,7 @@ func (m *mount) close() {
 	}
 }
 
-func (m *mount) top() packedFolder { return packedFolder{mount: m, members: m.Members} }
+func (m *mount) top() packedFolder { return packedFolder{mount: m, folder: m.Top} }
 
 // spillsOut reports whether the archive's top belongs in the folder where it
 // lies, rather than in one named after it. An extracted copy settles this, since
@@ -94,23 +93,34 @@ func (m *mount) spillsOut(extracted func(name string) (facts, error)) bool {
 	})
 }
 
-// witnesses returns files that even a broken-off extraction would have made. A
-// README at the top proves little, so they are taken from folders if there are any.
+// witnesses returns files, named by their paths, that even a broken-off extraction would have made.
+// A README at the top proves little, so they are taken from folders if there are any.
 func (m *mount) witnesses(inFolders bool) []archive.Member {
-	var witnesses []archive.Member
-	for _, member := range m.Members {
-		if member.Size == 0 || inFolders && !strings.Contains(member.Name, "/") {
-			continue
-		}
-		if witnesses == nil {
-			witnesses = []archive.Member{member, member, member}
-		}
-		const firstPacked, lastByName = 1, 2
-		if witnesses[lastByName] = member; member.Compare(witnesses[firstPacked]) < 0 {
-			witnesses[firstPacked] = member
+	const firstByName, firstPacked, lastByName = 0, 1, 2
+	var witnesses [3]archive.Member
+	var prefixes [3]string
+	for prefix, folder := range m.Top.Walk() {
+		for member := range folder.Files() {
+			if member.Size == 0 || inFolders && folder == m.Top {
+				continue
+			}
+			isFirst := witnesses[firstByName].Size == 0
+			if isFirst {
+				witnesses[firstByName], prefixes[firstByName] = member, prefix
+			}
+			if isFirst || member.Compare(witnesses[firstPacked]) < 0 {
+				witnesses[firstPacked], prefixes[firstPacked] = member, prefix
+			}
+			witnesses[lastByName], prefixes[lastByName] = member, prefix
 		}
 	}
-	return witnesses
+	if witnesses[firstByName].Size == 0 {
+		return nil
+	}
+	for i, prefix := range prefixes {
+		witnesses[i].Name = prefix + witnesses[i].Name
+	}
+	return witnesses[:]
 }
 
 func unreadable(err error) *fault.Error {

@@ -23,8 +23,8 @@ type Volume interface {
 
 // Archive is an open archive.
 type Archive struct {
-	// Members are the files, without litter, sorted by name.
-	Members []Member
+	// Top holds the files, without litter.
+	Top *Folder
 
 	contents contents
 	unpacked *unpacker // set if the members can only be read in order
@@ -35,9 +35,9 @@ type Archive struct {
 
 // contents is what a format gives: a way to open one member, or to go through all.
 type contents struct {
-	open func(index int) (io.ReadCloser, error)
-	// stored returns the bytes of a member that is not compressed, else nil.
-	stored func(index int) (*io.SectionReader, error)
+	open func(Member) (io.ReadCloser, error)
+	// section returns the bytes of a stored member.
+	section func(Member) (*io.SectionReader, error)
 	// stream visits the members in the order of the archive.
 	stream func(visit func(index int, r io.Reader) error) error
 }
@@ -57,10 +57,12 @@ func Open(ctx context.Context, set Set, volumes []Volume, outer *Archive, space 
 	if outer != nil {
 		a.quota = outer.quota
 	}
-	list := &listing{quota: a.quota}
+	list := newListing(a.quota)
 	err := guard(func() (err error) {
-		a.contents, err = readAnyFormat(set, parts, list)
-		return err
+		if a.contents, err = readAnyFormat(set, parts, list); err != nil {
+			return err
+		}
+		return list.finish()
 	})
 	if err != nil {
 		stop()
@@ -70,10 +72,9 @@ func Open(ctx context.Context, set Set, volumes []Volume, outer *Archive, space 
 		}
 		return nil, err
 	}
-	if a.contents.stream != nil {
-		a.unpacked = newUnpacker(a.contents, list.members, space)
+	if a.Top = list.top; a.contents.stream != nil {
+		a.unpacked = newUnpacker(a.contents, a.Top, space)
 	}
-	a.Members = list.sorted()
 	return a, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"math/rand/v2"
@@ -75,11 +76,23 @@ func open(t testing.TB, space *scratch.Space, volumes files) (*Archive, error) {
 	return Open(t.Context(), set, readers, nil, space)
 }
 
+// members returns every file, named by its path.
+func members(a *Archive) (all []Member) {
+	for prefix, folder := range a.Top.Walk() {
+		for m := range folder.Files() {
+			m.Name = prefix + m.Name
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
 // readAll reads the members all at once.
 func readAll(a *Archive) (files, error) {
-	contents := make([][]byte, len(a.Members))
+	all := members(a)
+	contents := make([][]byte, len(all))
 	var group errgroup.Group
-	for i, m := range slices.Backward(a.Members) {
+	for i, m := range slices.Backward(all) {
 		group.Go(func() error {
 			r, err := a.Open(m)
 			if err != nil {
@@ -92,7 +105,7 @@ func readAll(a *Archive) (files, error) {
 	}
 	err := group.Wait()
 	got := files{}
-	for i, m := range a.Members {
+	for i, m := range all {
 		got[m.Name] = string(contents[i])
 	}
 	return got, err
@@ -191,7 +204,7 @@ func TestRandomAccessChecksTheSum(t *testing.T) {
 	packed := sample.Zip(t, zip.Store)
 	for packed, want := range map[string]error{packed: nil, strings.Replace(packed, "alpha", "alphA", 1): errChecksum} {
 		a, _ := open(t, newSpace(t), files{"a.zip": packed})
-		r, _ := a.Open(a.Members[0])
+		r, _ := a.Open(members(a)[0])
 		got := make([]byte, 2)
 		if _, err := r.(io.ReaderAt).ReadAt(got, 1); err != want || err == nil && string(got) != "lp" {
 			t.Errorf("ReadAt = %q, %v, want %v", got, err, want)
@@ -301,6 +314,12 @@ func TestMemberCountIsRefusedBeforeLoading(t *testing.T) {
 	packed := []byte(infoZip(t, sample, "-fz"))
 	littleEndian.PutUint64(packed[bytes.LastIndex(packed, []byte(zipEnd64Magic))+32:], MaxMembers+1)
 	wantRefusal(t, files{"a.zip": string(packed)}, fault.OverLimit, "files")
+
+	const listOfFiles = "\x01\x05\xff" // and their number, in 8 bytes
+	header := littleEndian.AppendUint64([]byte(listOfFiles), 1<<20+1)
+	start := littleEndian.AppendUint32(littleEndian.AppendUint64(make([]byte, 8), uint64(len(header))), crc32.ChecksumIEEE(header))
+	signature := littleEndian.AppendUint32([]byte("7z\xbc\xaf\x27\x1c\x00\x04"), crc32.ChecksumIEEE(start))
+	wantRefusal(t, files{"a.7z": string(slices.Concat(signature, start, header))}, fault.OverLimit, "files")
 }
 
 // infoZip packs the files with the zip program, and a comment.
@@ -328,7 +347,7 @@ func TestZipOfMoreFilesThanSixteenBitsCount(t *testing.T) {
 	at := strings.LastIndex(packed, zipEnd64Magic)
 	wrapped := packed[:at] + zipEndMagic + "\x00\x00\x00\x00\x03\x00\x03\x00" + packed[at+40:at+44] + packed[at+48:at+52] + "\x00\x00"
 	for _, packed := range []string{packed, wrapped} {
-		if a, err := open(t, newSpace(t), files{"a.zip": packed}); err != nil || len(a.Members) != len(many) {
+		if a, err := open(t, newSpace(t), files{"a.zip": packed}); err != nil || len(members(a)) != len(many) {
 			t.Errorf("not all were listed: %v", err)
 		}
 	}
@@ -366,6 +385,33 @@ func TestLinksStayInTheArchive(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "it is a link") {
 		t.Fatalf("a link to the outside gave %v", err)
 	}
+}
+
+func TestLinkToALinkIsFollowed(t *testing.T) {
+	link := func(name, target string) *tar.Header {
+		return &tar.Header{Typeflag: tar.TypeSymlink, Name: name, Linkname: target}
+	}
+	wantFiles(t, files{"a.tar": files{"c": "x"}.Tar(t, link("a", "b"), link("b", "c"))}, files{"a": "x", "b": "x", "c": "x"})
+	if _, err := extract(t, newSpace(t), files{"a.tar": files{}.Tar(t, link("a", "b"), link("b", "a"))}); err == nil {
+		t.Error("a loop of links was read")
+	}
+}
+
+func TestLinksCountTowardsExpansion(t *testing.T) {
+	var links []*tar.Header
+	for number := range 12_000 {
+		links = append(links, &tar.Header{Typeflag: tar.TypeLink, Name: fmt.Sprint(number), Linkname: "large"})
+	}
+	wantRefusal(t, files{"a.tar": files{"large": strings.Repeat("x", 1<<20)}.Tar(t, links...)}, fault.OverLimit, "expands")
+}
+
+func TestFoldersHaveALimit(t *testing.T) {
+	wantRefusal(t, files{"a.zip": files{strings.Repeat("a/", MaxDepth+1) + "file": ""}.Zip(t, zip.Store)}, fault.OverLimit, "deeper")
+	deep := files{}
+	for number := range MaxFolders/MaxDepth + 1 {
+		deep[fmt.Sprint(number, strings.Repeat("/a", MaxDepth-1), "/file")] = ""
+	}
+	wantRefusal(t, files{"a.zip": deep.Zip(t, zip.Store)}, fault.OverLimit, "more than the limit")
 }
 
 func TestOnlySolidArchivesUseScratchAndOnlyOnceRead(t *testing.T) {

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,66 +14,64 @@ import (
 
 // The limits hold for an archive together with all the archives within it.
 const (
-	// MaxMembers is the most files that an archive may have.
+	// MaxMembers and MaxFolders are the most files and folders that an archive may have.
 	MaxMembers = 2_000_000
+	MaxFolders = 100_000
 	// An archive may expand to FreeExpansion bytes plus MaxExpansion times its size.
 	FreeExpansion = 8 << 30
 	MaxExpansion  = 200
 	// MaxNameLength is the longest path of a member, in bytes.
 	MaxNameLength = 1024
+	// MaxDepth is how many folders may lie one within another.
+	MaxDepth = 64
 	// MaxDictionary is the most memory that an archive may ask of its decoder.
 	MaxDictionary = 512 << 20
 )
 
 var (
 	errTooManyMembers = overLimit("the archive has more than the limit of %d files", MaxMembers)
+	errTooManyFolders = overLimit("the archive has more than the limit of %d folders", MaxFolders)
 	errDictionary     = overLimit("the archive needs a dictionary above the limit of %d MiB", MaxDictionary>>20)
 )
 
-// Member is a file in an archive.
-type Member struct {
-	// Name is a clean, relative, slash-separated path.
-	Name string
-	Size int64
-	// Mark is the CRC-32 if HasCRC, else the time of modification in seconds.
-	Mark   int64
-	HasCRC bool
-
-	index int32 // by which its format knows it
-	link  bool  // to something that is not a file of the archive
-}
-
-// Compare orders members as the archive holds them.
-func (m Member) Compare(other Member) int { return cmp.Compare(m.index, other.index) }
-
 // quota is what an outermost archive and those within it may still hold.
 type quota struct {
-	members, bytes atomic.Int64
-	maxBytes       int64
+	members, folders, bytes atomic.Int64
+	maxBytes                int64
 }
 
 func newQuota(packed int64) *quota { return &quota{maxBytes: FreeExpansion + MaxExpansion*packed} }
 
 func (q *quota) refund(l *listing) {
 	q.members.Add(-l.count)
+	q.folders.Add(-l.folders)
 	q.bytes.Add(-l.bytes)
 }
 
-// listing collects members in the order of the archive.
+// listing collects members, which come in the order of the archive.
 type listing struct {
-	quota        *quota
-	count, bytes int64 // taken from the quota
-	members      []Member
-	targets      map[int32]string // of links, by index
+	quota                 *quota
+	count, folders, bytes int64 // taken from the quota
+	top                   *Folder
+	targets               map[int]string // of links, by index
+
+	// Neighbours mostly share a folder, whose path then needs no second look.
+	lastPath   string
+	lastFolder *Folder
 }
 
-// charge counts an entry against the limits.
-func (l *listing) charge(size int64) error {
+func newListing(q *quota) *listing {
+	top := &Folder{}
+	return &listing{quota: q, top: top, lastFolder: top, targets: map[int]string{}}
+}
+
+// charge counts entries and their size against the limits.
+func (l *listing) charge(entries, size int64) error {
 	if size < 0 || size > l.quota.maxBytes {
 		size = l.quota.maxBytes + 1
 	}
-	l.count, l.bytes = l.count+1, l.bytes+size
-	members, bytes := l.quota.members.Add(1), l.quota.bytes.Add(size)
+	l.count, l.bytes = l.count+entries, l.bytes+size
+	members, bytes := l.quota.members.Add(entries), l.quota.bytes.Add(size)
 	if members > MaxMembers {
 		return errTooManyMembers
 	}
@@ -84,40 +81,69 @@ func (l *listing) charge(size int64) error {
 	return nil
 }
 
-func (l *listing) add(index int, m Member) error {
-	if err := l.charge(m.Size); err != nil {
+// add takes a member whose name is its path as the archive has it.
+func (l *listing) add(m Member) error {
+	if err := l.charge(1, m.Size); err != nil {
 		return err
 	}
 	if len(m.Name) > MaxNameLength {
 		return overLimit("a path in the archive is longer than the limit of %d bytes", MaxNameLength)
 	}
-	m.Name, m.index = cleanName(m.Name), int32(index)
-	for element := range strings.SplitSeq(m.Name, "/") {
-		if element == ".." {
-			return fault.Dataf(fault.Unreadable, "the path %q leads out of the archive", m.Name).WithHint("get the archive from a source that you trust")
-		}
-		if litter.Is(element) {
-			return nil
-		}
+	clean := cleanName(m.Name)
+	if clean == ".." || strings.HasPrefix(clean, "../") {
+		return fault.Dataf(fault.Unreadable, "the path %q leads out of the archive", clean).WithHint("get the archive from a source that you trust")
 	}
-	l.members = append(l.members, m)
+	folderPath, name := path.Split(clean)
+	if folderPath != l.lastPath {
+		folder, err := l.makeFolder(folderPath)
+		if err != nil {
+			return err
+		}
+		l.lastPath, l.lastFolder = folderPath, folder
+	}
+	if l.lastFolder != nil && !litter.Is(name) {
+		m.Name = name
+		l.lastFolder.files.add(m)
+	}
 	return nil
+}
+
+// makeFolder returns nil for a folder that is litter or lies in some.
+func (l *listing) makeFolder(folderPath string) (*Folder, error) {
+	names := strings.FieldsFunc(folderPath, func(r rune) bool { return r == '/' })
+	if slices.ContainsFunc(names, litter.Is) {
+		return nil, nil
+	}
+	if len(names) > MaxDepth {
+		return nil, overLimit("a path in the archive is deeper than the limit of %d folders", MaxDepth)
+	}
+	folder := l.top
+	for _, name := range names {
+		if folder.subs[name] == nil {
+			if l.folders++; l.quota.folders.Add(1) > MaxFolders {
+				return nil, errTooManyFolders
+			}
+			if folder.subs == nil {
+				folder.subs = map[string]*Folder{}
+			}
+			folder.subs[strings.Clone(name)] = &Folder{}
+		}
+		folder = folder.subs[name]
+	}
+	return folder, nil
 }
 
 // addLink adds a member that stands for the one at target, which is relative to
 // the link's own folder if the link is symbolic.
 func (l *listing) addLink(index int, name, target string, symbolic bool) error {
-	if l.targets == nil {
-		l.targets = map[int32]string{}
-	}
 	switch {
 	case len(target) > MaxNameLength:
 	case !symbolic:
-		l.targets[int32(index)] = cleanName(target)
+		l.targets[index] = cleanName(target)
 	case !path.IsAbs(target):
-		l.targets[int32(index)] = cleanName(path.Dir(cleanName(name)) + "/" + target)
+		l.targets[index] = cleanName(path.Dir(cleanName(name)) + "/" + target)
 	}
-	return l.add(index, Member{Name: name, link: true})
+	return l.add(Member{Name: name, index: index, link: true})
 }
 
 func cleanName(name string) string {
@@ -127,23 +153,44 @@ func cleanName(name string) string {
 	return path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/"))
 }
 
-// sorted returns the members by name. Of several with one name the last counts, as it would on extraction.
-func (l *listing) sorted() []Member {
-	slices.SortFunc(l.members, func(a, b Member) int { return cmp.Or(strings.Compare(a.Name, b.Name), b.Compare(a)) })
-	members := slices.CompactFunc(l.members, func(a, b Member) bool { return a.Name == b.Name })
-	for i, m := range members {
-		if !m.link {
-			continue
-		}
-		if at, found := Search(members, l.targets[m.index]); found {
-			members[i] = members[at]
-			members[i].Name = m.Name
-		}
+// finish sorts each folder, and gives links the contents of their targets.
+func (l *listing) finish() error {
+	var members []Member
+	for _, folder := range l.top.Walk() {
+		members = slices.AppendSeq(members[:0], folder.Files())
+		folder.files.replace(members)
 	}
-	return members
+	if len(l.targets) == 0 {
+		return nil
+	}
+	for _, folder := range l.top.Walk() {
+		members = slices.AppendSeq(members[:0], folder.Files())
+		for i, m := range members {
+			if !m.link {
+				continue
+			}
+			// A link counts as a copy, since it is read as one.
+			members[i] = l.follow(m)
+			if err := l.charge(0, members[i].Size); err != nil {
+				return err
+			}
+		}
+		folder.files.replace(members)
+	}
+	return nil
 }
 
-// Search finds a name, or the place where it would be, among sorted members.
-func Search(members []Member, name string) (index int, found bool) {
-	return slices.BinarySearchFunc(members, name, func(m Member, name string) int { return strings.Compare(m.Name, name) })
+// follow returns a link's file under the link's name, or else the link.
+func (l *listing) follow(link Member) Member {
+	const maxHops = 8
+	for m, hops := link, 0; hops < maxHops; hops++ {
+		var found bool
+		if m, found = l.top.Find(l.targets[m.index]); !found {
+			break
+		} else if !m.link {
+			m.Name = link.Name
+			return m
+		}
+	}
+	return link
 }

@@ -1,12 +1,31 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"io"
 
 	"github.com/salpack/salpack/internal/cache"
 )
+
+// Member is a file in an archive.
+type Member struct {
+	// Name is the last element of its path.
+	Name string
+	Size int64
+	// Mark is the CRC-32 if HasCRC, else the time of modification in seconds.
+	Mark   int64
+	HasCRC bool
+
+	link           bool  // to something that is not a file of the archive
+	stored         bool  // without compression
+	index          int   // in the order of the archive
+	offset, length int64 // where it lies, as its format counts
+}
+
+// Compare orders members as the archive holds them.
+func (m Member) Compare(other Member) int { return cmp.Compare(m.index, other.index) }
 
 // Open reads a member. The last bytes come only if the checksum is right. The
 // reader is also an io.ReaderAt if the member is stored plainly or was unpacked.
@@ -22,7 +41,7 @@ func (a *Archive) Open(m Member) (io.ReadCloser, error) {
 	}
 	var r io.ReadCloser
 	err = guard(func() (err error) {
-		r, err = a.contents.open(int(m.index))
+		r, err = a.contents.open(m)
 		return err
 	})
 	if err != nil {
@@ -36,13 +55,13 @@ func (a *Archive) Open(m Member) (io.ReadCloser, error) {
 func (a *Archive) Section(m Member) (*io.SectionReader, error) {
 	switch {
 	case m.link:
-		return nil, unsupported("it is a link, and not to a file that the archive holds")
+		return nil, unsupported("it is a link that cannot be followed within the archive")
 	case a.unpacked != nil:
 		return a.unpacked.await(m)
-	case a.contents.stored == nil:
+	case !m.stored:
 		return nil, nil
 	}
-	section, err := a.contents.stored(int(m.index))
+	section, err := a.contents.section(m)
 	return section, explain(err)
 }
 
@@ -122,7 +141,7 @@ func (p *plainMember) ReadAt(buffer []byte, offset int64) (int, error) {
 type checks struct{ byIndex cache.Once[int, struct{}] }
 
 func (c *checks) once(m Member, section *io.SectionReader) error {
-	return c.byIndex.Check(int(m.index), func() error {
+	return c.byIndex.Check(m.index, func() error {
 		_, err := io.Copy(io.Discard, newChecked(io.NopCloser(io.NewSectionReader(section, 0, m.Size)), m))
 		return err
 	})

@@ -22,12 +22,12 @@ func readRar(names []string, parts []readerutil.SizeReaderAt, list *listing) (co
 		if layout, err = scanRar(part, MaxMembers-entries); err != nil {
 			return contents{}, err
 		}
-		entries += len(layout.starts)
+		entries += layout.files()
 	}
 	r := &rar{names: names, list: list, wallClock: layout.old}
 	var c contents
 	var err error
-	if len(parts) == 1 {
+	if len(parts) == 1 && entries > 0 {
 		c, err = r.readInBatches(layout)
 	} else {
 		c, err = r.readVolumes(parts)
@@ -48,25 +48,26 @@ type rar struct {
 }
 
 func (r *rar) readVolumes(parts []readerutil.SizeReaderAt) (contents, error) {
-	files, err := r.listMore(parts)
-	return contents{open: func(index int) (io.ReadCloser, error) {
-		reader, err := files[index].Open()
+	files, err := r.listMore(parts, nil)
+	return contents{open: func(m Member) (io.ReadCloser, error) {
+		reader, err := files[m.index].Open()
 		return reader, rarError(err)
 	}}, err
 }
 
 func (r *rar) readInBatches(layout rarLayout) (contents, error) {
-	for from := 0; from == 0 || from < len(layout.starts); from += rarBatch {
-		to := min(from+rarBatch, len(layout.starts))
-		if _, err := r.listMore(layout.excerpt(from, to)); err != nil {
+	excerpt := layout.excerpts()
+	for from := 0; from < layout.files(); from += rarBatch {
+		to := min(from+rarBatch, layout.files())
+		if _, err := r.listMore(excerpt(layout.bounds[from], layout.bounds[to]), layout.bounds[from:to+1]); err != nil {
 			return contents{}, err
 		}
 		if r.entries != to {
 			return contents{}, rardecode.ErrInvalidFileBlock
 		}
 	}
-	return contents{open: func(index int) (io.ReadCloser, error) {
-		reader, err := rardecode.OpenReader(firstRarVolume, r.volumes(layout.excerpt(index, index+1)).options()...)
+	return contents{open: func(m Member) (io.ReadCloser, error) {
+		reader, err := rardecode.OpenReader(firstRarVolume, r.volumes(excerpt(m.offset, m.offset+m.length)).options()...)
 		if err == nil {
 			_, err = reader.Next()
 		}
@@ -74,8 +75,8 @@ func (r *rar) readInBatches(layout rarLayout) (contents, error) {
 	}}, nil
 }
 
-// listMore adds the files of an archive, or of an excerpt, to the listing.
-func (r *rar) listMore(parts []readerutil.SizeReaderAt) ([]*rardecode.File, error) {
+// listMore adds the files of an archive, or of an excerpt with its bounds, to the listing.
+func (r *rar) listMore(parts []readerutil.SizeReaderAt, bounds []int64) ([]*rardecode.File, error) {
 	volumes := r.volumes(parts)
 	files, err := rardecode.List(firstRarVolume, volumes.options()...)
 	if err != nil {
@@ -84,15 +85,19 @@ func (r *rar) listMore(parts []readerutil.SizeReaderAt) ([]*rardecode.File, erro
 	if used := int(volumes.reached.Load()) + 1; used < len(parts) {
 		return nil, unsupported("%s is named like one of its volumes, but is not", r.names[used])
 	}
-	for _, file := range files {
-		if err := r.add(&file.FileHeader); err != nil {
+	for i, file := range files {
+		var offset, length int64
+		if i+1 < len(bounds) {
+			offset, length = bounds[i], bounds[i+1]-bounds[i]
+		}
+		if err := r.add(&file.FileHeader, offset, length); err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
 }
 
-func (r *rar) add(file *rardecode.FileHeader) error {
+func (r *rar) add(file *rardecode.FileHeader, offset, length int64) error {
 	index := r.entries
 	r.entries, r.solid = index+1, r.solid || file.Solid
 	switch {
@@ -106,10 +111,10 @@ func (r *rar) add(file *rardecode.FileHeader) error {
 		return r.list.addLink(index, file.Name, file.LinkTarget, file.LinkType < rardecode.LinkTypeHardLink)
 	}
 	modified := file.ModificationTime.Unix()
-	if _, offset := file.ModificationTime.Zone(); r.wallClock {
-		modified += int64(offset)
+	if _, zone := file.ModificationTime.Zone(); r.wallClock {
+		modified += int64(zone)
 	}
-	return r.list.add(index, Member{Name: file.Name, Size: file.UnPackedSize, Mark: modified})
+	return r.list.add(Member{Name: file.Name, Size: file.UnPackedSize, Mark: modified, index: index, offset: offset, length: length})
 }
 
 func (r *rar) stream(parts []readerutil.SizeReaderAt, visit func(int, io.Reader) error) error {

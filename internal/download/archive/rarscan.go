@@ -14,22 +14,19 @@ import (
 // rarLayout says where the files of one rar volume lie.
 type rarLayout struct {
 	volume readerutil.SizeReaderAt
-	starts []int64 // of each file's header
-	end    int64   // of the last file's data
+	bounds []int64 // the start of each file's header, and last the end of the last file's data
 	old    bool    // before RAR 5
 }
 
-// excerpt returns an archive that holds only the files from one index up to another.
-func (l rarLayout) excerpt(from, to int) []readerutil.SizeReaderAt {
-	if len(l.starts) == 0 {
-		return []readerutil.SizeReaderAt{l.volume}
+func (l rarLayout) files() int { return max(0, len(l.bounds)-1) }
+
+// excerpts returns a function that makes an archive of only the files between two bounds.
+func (l rarLayout) excerpts() func(from, to int64) []readerutil.SizeReaderAt {
+	span := func(from, to int64) readerutil.SizeReaderAt { return io.NewSectionReader(l.volume, from, to-from) }
+	head, tail, volume := span(0, l.bounds[0]), span(l.bounds[l.files()], l.volume.Size()), l.volume
+	return func(from, to int64) []readerutil.SizeReaderAt {
+		return []readerutil.SizeReaderAt{join(head, io.NewSectionReader(volume, from, to-from), tail)}
 	}
-	span := func(start, end int64) readerutil.SizeReaderAt { return io.NewSectionReader(l.volume, start, end-start) }
-	end := l.end
-	if to < len(l.starts) {
-		end = l.starts[to]
-	}
-	return []readerutil.SizeReaderAt{join(span(0, l.starts[0]), span(l.starts[from], end), span(l.end, l.volume.Size()))}
 }
 
 type rarBlock struct {
@@ -71,14 +68,14 @@ func scanRar(volume readerutil.SizeReaderAt, maxFiles int) (rarLayout, error) {
 			return layout, rardecode.ErrCorruptBlockHeader
 		case block.isEnd:
 			return layout, nil
-		case block.isFile && len(layout.starts) == maxFiles:
+		case block.isFile && layout.files() == maxFiles:
 			return layout, errTooManyMembers
 		case block.isFile:
-			layout.starts, layout.end = append(layout.starts, offset), offset+block.size
+			layout.bounds = append(layout.bounds[:layout.files()], offset, offset+block.size)
 		}
 		offset += block.size
 	}
-	if !layout.old || len(layout.starts) == 0 { // only old archives may lack an end mark
+	if !layout.old || layout.files() == 0 { // only old archives may lack an end mark
 		return layout, errTruncated
 	}
 	return layout, nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/bodgit/sevenzip"
 )
@@ -14,7 +15,7 @@ func readSevenZip(volume *io.SectionReader, list *listing) (contents, error) {
 	}
 	reader, err := sevenzip.NewReader(volume, volume.Size())
 	if err != nil {
-		return contents{}, err
+		return contents{}, sevenZipError(err)
 	}
 	files, solid := reader.File, false
 	var last *sevenzip.File // that has content
@@ -22,9 +23,9 @@ func readSevenZip(volume *io.SectionReader, list *listing) (contents, error) {
 		if file.Mode().IsDir() {
 			continue
 		}
-		err := list.add(index, Member{
+		err := list.add(Member{
 			Name: file.Name, Size: int64(file.UncompressedSize), link: file.Mode()&fs.ModeSymlink != 0,
-			Mark: int64(file.CRC32), HasCRC: file.CRC32 != 0,
+			Mark: int64(file.CRC32), HasCRC: file.CRC32 != 0, index: index,
 		})
 		if err == nil && last == nil && file.UncompressedSize > 0 {
 			// Only an attempt shows that the contents are encrypted.
@@ -38,7 +39,7 @@ func readSevenZip(volume *io.SectionReader, list *listing) (contents, error) {
 		}
 	}
 	if !solid {
-		return contents{open: func(index int) (io.ReadCloser, error) { return files[index].Open() }}, nil
+		return contents{open: func(m Member) (io.ReadCloser, error) { return files[m.index].Open() }}, nil
 	}
 	return contents{stream: func(visit func(int, io.Reader) error) error {
 		// A reader keeps its decoders for reuse, even one that has failed.
@@ -53,6 +54,18 @@ func readSevenZip(volume *io.SectionReader, list *listing) (contents, error) {
 		}
 		return nil
 	}}, nil
+}
+
+// sevenZipError tells the library's own limits, whose errors it does not export, from damage.
+func sevenZipError(err error) error {
+	const maxFiles = 1 << 20
+	switch text := err.Error(); {
+	case strings.Contains(text, "sevenzip: too many") && !strings.Contains(text, "coder"):
+		return overLimit("the archive has more than the limit of %d files in one 7z", maxFiles)
+	case strings.Contains(text, "sevenzip: header too large"):
+		return overLimit("the archive's list of files is longer than the limit for a 7z")
+	}
+	return err
 }
 
 func visitSevenZip(file *sevenzip.File, visit func(io.Reader) error) error {

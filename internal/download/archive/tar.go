@@ -10,28 +10,24 @@ import (
 )
 
 func readTar(volume *io.SectionReader, gzipped bool, list *listing) (contents, error) {
-	var sections []*io.SectionReader
 	inPlace := !gzipped
 	input := io.NewSectionReader(volume, 0, volume.Size())
 	err := walkTar(input, gzipped, func(index int, header *tar.Header, _ io.Reader) error {
 		if header.Typeflag == tar.TypeGNUSparse || header.PAXRecords["GNU.sparse.major"]+header.PAXRecords["GNU.sparse.size"] != "" {
 			inPlace = false // its holes are not in the archive
 		}
-		if inPlace {
-			offset, _ := input.Seek(0, io.SeekCurrent)
-			sections = append(sections, io.NewSectionReader(volume, offset, header.Size))
-		}
 		switch header.Typeflag {
 		case tar.TypeReg, tar.TypeGNUSparse:
-			return list.add(index, Member{Name: header.Name, Size: header.Size, Mark: header.ModTime.Unix()})
+			offset, _ := input.Seek(0, io.SeekCurrent)
+			return list.add(Member{Name: header.Name, Size: header.Size, Mark: header.ModTime.Unix(), stored: inPlace, index: index, offset: offset})
 		case tar.TypeLink, tar.TypeSymlink:
 			return list.addLink(index, header.Name, header.Linkname, header.Typeflag == tar.TypeSymlink)
 		}
-		return list.charge(header.Size)
+		return list.charge(1, header.Size)
 	})
 	if inPlace {
-		return contents{stored: func(index int) (*io.SectionReader, error) {
-			return io.NewSectionReader(sections[index].Outer()), nil
+		return contents{section: func(m Member) (*io.SectionReader, error) {
+			return io.NewSectionReader(volume, m.offset, m.Size), nil
 		}}, err
 	}
 	return contents{stream: func(visit func(int, io.Reader) error) error {

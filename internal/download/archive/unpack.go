@@ -25,18 +25,25 @@ type unpacker struct {
 	err      error
 }
 
+// slot is a member's place in the scratch file, and what it is checked against.
 type slot struct {
-	Member
-	offset int64
+	offset, size int64
+	crc          uint32
+	hasCRC       bool
 }
 
-func newUnpacker(c contents, inOrder []Member, space *scratch.Space) *unpacker {
+func newUnpacker(c contents, top *Folder, space *scratch.Space) *unpacker {
 	u := &unpacker{stream: c.stream, space: space}
 	u.progress.L = &u.mu
-	for _, m := range inOrder {
-		u.slots = append(u.slots, make([]slot, int(m.index)-len(u.slots))...)
-		u.slots = append(u.slots, slot{m, u.total})
-		u.total += m.Size
+	for _, folder := range top.Walk() {
+		for m := range folder.Files() {
+			u.slots = append(u.slots, make([]slot, max(0, m.index+1-len(u.slots)))...)
+			u.slots[m.index] = slot{size: m.Size, crc: uint32(m.Mark), hasCRC: m.HasCRC}
+		}
+	}
+	for index := range u.slots {
+		u.slots[index].offset = u.total
+		u.total += u.slots[index].size
 	}
 	return u
 }
@@ -73,18 +80,18 @@ func (u *unpacker) run() {
 	err := guard(func() error {
 		return u.stream(func(index int, r io.Reader) error {
 			// A solid decoder must go through the members that nobody wants, too.
-			if index >= len(u.slots) || u.slots[index].Size == 0 || u.slots[index].offset < start {
+			if index >= len(u.slots) || u.slots[index].size == 0 || u.slots[index].offset < start {
 				_, err := io.Copy(io.Discard, r)
 				return err
 			}
 			s := u.slots[index]
-			if _, err := out.ReadFrom(newChecked(io.NopCloser(r), s.Member)); err != nil {
+			if _, err := out.ReadFrom(newChecked(io.NopCloser(r), Member{Size: s.size, Mark: int64(s.crc), HasCRC: s.hasCRC})); err != nil {
 				return err
 			}
 			if err := out.Flush(); err != nil {
 				return err
 			}
-			end = s.offset + s.Size
+			end = s.offset + s.size
 			u.report(func() { u.ready = end })
 			return nil
 		})

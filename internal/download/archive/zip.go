@@ -13,56 +13,43 @@ import (
 
 const readBuffer = 128 << 10
 
-// zipPlace is where a member lies.
-type zipPlace struct {
-	header, packedSize uint64
-	stored             bool
-}
-
 func readZip(volume *io.SectionReader, list *listing) (contents, error) {
 	directory, entries, err := zipDirectory(volume)
 	if err != nil {
 		return contents{}, err
 	}
-	room := min(int64(entries), directory.Size()/zipEntrySize)
-	places := make([]zipPlace, 0, room)
-	list.members = make([]Member, 0, room)
+	index := 0
 	err = eachZipEntry(directory, entries, func(file *zip.FileHeader, offset uint64) error {
-		if places = append(places, zipPlace{offset, file.CompressedSize64, file.Method == zip.Store}); len(places) > MaxMembers {
+		if index++; index > MaxMembers {
 			return errTooManyMembers
 		}
-		return listZipFile(list, len(places)-1, file)
+		return listZipFile(list, file, index, int64(offset))
 	})
 	return contents{
-		open: func(index int) (io.ReadCloser, error) {
-			section, err := places[index].packed(volume)
+		open: func(m Member) (io.ReadCloser, error) {
+			section, err := zipData(volume, m)
 			if err != nil {
 				return nil, err
 			}
 			return inflate(section), nil
 		},
-		stored: func(index int) (*io.SectionReader, error) {
-			if !places[index].stored {
-				return nil, nil
-			}
-			return places[index].packed(volume)
-		},
+		section: func(m Member) (*io.SectionReader, error) { return zipData(volume, m) },
 	}, err
 }
 
-// packed returns the bytes that follow the member's local header.
-func (p zipPlace) packed(volume *io.SectionReader) (*io.SectionReader, error) {
-	header, err := zipRecord(volume, p.header, zipLocalMagic, zipLocalSize)
+// zipData returns the bytes that follow a member's local header.
+func zipData(volume *io.SectionReader, m Member) (*io.SectionReader, error) {
+	header, err := zipRecord(volume, uint64(m.offset), zipLocalMagic, zipLocalSize)
 	if err != nil {
 		return nil, err
-	} else if p.packedSize > uint64(volume.Size()) {
+	} else if uint64(m.length) > uint64(volume.Size()) {
 		return nil, errZipDirectory
 	}
 	name, extra := int64(littleEndian.Uint16(header[26:])), int64(littleEndian.Uint16(header[28:]))
-	return io.NewSectionReader(volume, int64(p.header)+zipLocalSize+name+extra, int64(p.packedSize)), nil
+	return io.NewSectionReader(volume, m.offset+zipLocalSize+name+extra, m.length), nil
 }
 
-func listZipFile(list *listing, index int, file *zip.FileHeader) error {
+func listZipFile(list *listing, file *zip.FileHeader, index int, offset int64) error {
 	const encryptedFlag, deflate64 = 1, 9
 	switch mode := file.Mode(); {
 	case mode.IsDir() || strings.HasSuffix(file.Name, `\`):
@@ -70,13 +57,16 @@ func listZipFile(list *listing, index int, file *zip.FileHeader) error {
 	case file.Flags&encryptedFlag != 0:
 		return errEncrypted
 	case mode&fs.ModeSymlink != 0:
-		return list.add(index, Member{Name: file.Name, link: true})
+		return list.add(Member{Name: file.Name, index: index, link: true})
 	case file.Method == deflate64:
 		return unsupported("the archive uses Deflate64 compression, which is not supported")
 	case file.Method != zip.Store && file.Method != zip.Deflate:
 		return unsupported("the archive uses compression method %d, which is not supported", file.Method)
 	}
-	return list.add(index, Member{Name: file.Name, Size: int64(file.UncompressedSize64), Mark: int64(file.CRC32), HasCRC: true})
+	return list.add(Member{
+		Name: file.Name, Size: int64(file.UncompressedSize64), Mark: int64(file.CRC32), HasCRC: true,
+		stored: file.Method == zip.Store, index: index, offset: offset, length: int64(file.CompressedSize64),
+	})
 }
 
 type inflater struct {

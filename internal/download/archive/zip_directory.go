@@ -10,7 +10,8 @@ import (
 	"math"
 )
 
-// archive/zip would hold some 500 bytes for each of a dataset's million files, so the directory is read here, in one pass.
+// archive/zip and klauspost's copy of it hold some 280 bytes for each of a dataset's million files, and load them all before
+// a limit can be checked. So the directory is read here, one entry at a time.
 // The records are those of section 4.3 of PKWARE's APPNOTE.
 const (
 	zipLocalMagic, zipLocalSize     = "PK\x03\x04", 30
