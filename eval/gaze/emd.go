@@ -31,25 +31,26 @@ func moverDistance(from, to plane.Plane) float64 {
 	if math.IsNaN(massFrom + massTo) {
 		return math.NaN()
 	}
-	var problem transport.Problem
-	var sources, sinks []image.Point
+	distances := newDistances(from.Size())
+	problem := transport.Problem{MaxCost: distances.table[0]}
+	var sources, sinks []int
 	for i := range from.Values {
-		place := image.Pt(i%from.Width, i/from.Width)
+		place := distances.place(i%from.Width, i/from.Width)
 		if surplus := int64(math.Round((from.Values[i]/massFrom - to.Values[i]/massTo) * unit)); surplus > 0 {
 			sources, problem.Supplies = append(sources, place), append(problem.Supplies, surplus)
 		} else if surplus < 0 {
 			sinks, problem.Demands = append(sinks, place), append(problem.Demands, -surplus)
 		}
 	}
-	problem.MaxCost = distance(image.Point{}, from.Size())
 	problem.Costs = func(source int, costs []float64) {
+		toPlaces := distances.from(sources[source])
 		for sink, place := range sinks {
-			costs[sink] = distance(sources[source], place)
+			costs[sink] = toPlaces[place]
 		}
 	}
 	work := 0.0
 	for _, flow := range problem.Solve() {
-		work += float64(float64(flow.Amount) * distance(sources[flow.Source], sinks[flow.Sink]))
+		work += float64(float64(flow.Amount) * distances.from(sources[flow.Source])[sinks[flow.Sink]])
 	}
 	return work / unit
 }
@@ -63,7 +64,24 @@ func massOf(p plane.Plane) float64 {
 	return math.NaN()
 }
 
-func distance(a, b image.Point) float64 {
-	d := a.Sub(b)
-	return math.Sqrt(float64(d.X*d.X + d.Y*d.Y))
+// distances holds how far each cell of a grid of twice a map's size is from its middle one.
+// Every distance between two cells of the map is among them.
+type distances struct {
+	size  image.Point
+	table []float64
 }
+
+func newDistances(size image.Point) distances {
+	d := distances{size: size}
+	for y := -size.Y; y < size.Y; y++ {
+		for x := -size.X; x < size.X; x++ {
+			d.table = append(d.table, math.Sqrt(float64(x*x+y*y)))
+		}
+	}
+	return d
+}
+
+func (d distances) place(x, y int) int { return y*2*d.size.X + x }
+
+// from returns the distances from a place in the map to each other one.
+func (d distances) from(place int) []float64 { return d.table[d.place(d.size.X, d.size.Y)-place:] }

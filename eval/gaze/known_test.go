@@ -214,15 +214,18 @@ func TestEMDOfAShiftIsItsLength(t *testing.T) {
 	}
 }
 
-// BenchmarkEMD has a pair of 1024 by 768 that share no structure, which is the hardest kind.
+// BenchmarkEMD has pairs that share no structure, which is the hardest kind.
 func BenchmarkEMD(b *testing.B) {
-	size, random := image.Pt(1024, 768), rand.New(rand.NewPCG(3, 3))
-	coarse := plane.New(8, 6)
+	coarse, random := plane.New(8, 6), rand.New(rand.NewPCG(3, 3))
 	for i := range coarse.Values {
 		coarse.Values[i] = random.Float64()
 	}
-	prediction, truth := plane.PillowBilinear.Resize(coarse, size), prior.Gaussian(size, false)
-	for b.Loop() {
-		EMD(prediction, truth)
+	for _, size := range []image.Point{{1024, 768}, {1920, 1080}} {
+		b.Run(size.String(), func(b *testing.B) {
+			prediction, truth := plane.PillowBilinear.Resize(coarse, size), prior.Gaussian(size, false)
+			for b.Loop() {
+				EMD(prediction, truth)
+			}
+		})
 	}
 }

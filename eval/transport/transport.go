@@ -3,6 +3,7 @@ package transport
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -77,7 +78,10 @@ func (p Problem) solve() []Flow {
 	costs, sinks := make([]float64, len(p.Demands)), t.potentials[t.sources:][:len(p.Demands)]
 	tolerance := 1e-10 * (p.MaxCost + 1)
 	// Sources take turns to offer their best arc, until none has one that saves anything.
-	for source, idle := 0, 0; idle < t.sources; source = (source + 1) % t.sources {
+	// Neighbours would offer much the same arc, so their order is mixed, which on large maps saves most turns.
+	order := rand.New(rand.NewPCG(1, 2)).Perm(t.sources)
+	for turn, idle := 0, 0; idle < t.sources; turn++ {
+		source := order[turn%t.sources]
 		p.Costs(source, costs)
 		best, least := none, math.Inf(1)
 		for sink, cost := range costs {

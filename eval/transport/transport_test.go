@@ -2,9 +2,9 @@ package transport
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 // cheapest tries every way to give each unit of supply a unit of demand.
@@ -28,27 +28,32 @@ func cheapest(costs [][]float64, supplies, demands []int64) float64 {
 }
 
 func TestNoPlanIsCheaper(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		supplies := rapid.SliceOfN(rapid.Int64Range(1, 2), 1, 3).Draw(t, "supplies")
-		demands := rapid.SliceOfN(rapid.Int64Range(2, 3), len(supplies), 4).Draw(t, "demands")
+	random := rand.New(rand.NewPCG(1, 1))
+	amounts := func(count int, least int64) (drawn []int64) {
+		for range count {
+			drawn = append(drawn, least+random.Int64N(2))
+		}
+		return drawn
+	}
+	for range 3000 {
+		supplies := amounts(1+random.IntN(3), 1)
+		demands := amounts(len(supplies)+random.IntN(2), 2)
 		costs := make([][]float64, len(supplies))
 		for source := range costs {
 			for range demands {
-				costs[source] = append(costs[source], float64(rapid.IntRange(0, 5).Draw(t, "cost")))
+				costs[source] = append(costs[source], float64(random.IntN(6)))
 			}
 		}
 		want, got := cheapest(costs, supplies, demands), 0.0
 		for _, flow := range (Problem{supplies, demands, func(source int, into []float64) { copy(into, costs[source]) }, 5}).Solve() {
 			got += float64(flow.Amount) * costs[flow.Source][flow.Sink]
 			supplies[flow.Source] -= flow.Amount
-			if demands[flow.Sink] -= flow.Amount; demands[flow.Sink] < 0 {
-				t.Fatal("a sink gets too much")
-			}
+			demands[flow.Sink] -= flow.Amount
 		}
-		if got != want || cheapest(costs, supplies, demands) != 0 {
-			t.Fatalf("the plan costs %v, not %v, and leaves %v", got, want, supplies)
+		if got != want || slices.Min(demands) < 0 || slices.Min(supplies) != 0 || slices.Max(supplies) != 0 {
+			t.Fatalf("with the costs %v the plan costs %v, not %v, and leaves %v and %v", costs, got, want, supplies, demands)
 		}
-	})
+	}
 }
 
 func TestASurplusStaysWhereThatIsCheapest(t *testing.T) {
