@@ -202,3 +202,20 @@ func TestTheConventionsOfTheOtherPrograms(t *testing.T) {
 		}
 	}
 }
+
+func TestShapeCostsAgreeWithTheirFormula(t *testing.T) {
+	shapeOf := func(name string) Shape {
+		return foregroundOf(draw(160, 120, func(x, y int) int { return shapes[name](x/10, y/10) })).Outline().Shape()
+	}
+	a, b := shapeOf("blob"), shapeOf("box")
+	for cell, got := range chiSquares(a, b) {
+		want := 0.0
+		for bin, g := range a[cell/len(b)] {
+			h := b[cell%len(b)][bin]
+			want += share(float64((g-h)*(g-h)), float64(g+h)) / 2
+		}
+		if !(math.Abs(got-want) < 1e-6) {
+			t.Fatalf("cost %d is %v, not %v", cell, got, want)
+		}
+	}
+}

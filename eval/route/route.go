@@ -1,39 +1,48 @@
 // Package route aligns two sequences by dynamic time warping.
 package route
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Pair is a position in each of two sequences.
 type Pair struct{ A, B int }
 
 // The steps, in the order in which they win a tie.
-var steps = [...]Pair{{1, 1}, {1, 0}, {0, 1}}
+const both, alongA, alongB = 0, 1, 2
+
+var steps = [...]Pair{both: {1, 1}, alongA: {1, 0}, alongB: {0, 1}}
 
 // Cheapest returns the cheapest route from the first pair of two sequences to the last, ends included.
 // A step advances in either or both, and pays for the pair that it enters. Neither may be empty.
-func Cheapest(lengthA, lengthB int, cost func(Pair) float64) []Pair {
-	taken := make([]uint8, lengthA*lengthB)
-	totals := [2][]float64{make([]float64, lengthB), make([]float64, lengthB)}
+// Costs fills in the finite cost of pairing one position of the first with each of the second.
+func Cheapest(lengthA, lengthB int, costs func(a int, withEachB []float64)) []Pair {
+	taken, row := make([]uint8, lengthA*lengthB), make([]float64, lengthB)
+	// totals holds the cost of the cheapest route to each pair of the latest row.
+	totals := slices.Repeat([]float64{math.Inf(1)}, lengthB)
 	for a := range lengthA {
-		for b := range lengthB {
-			least, found := 0.0, false
-			for index, step := range steps {
-				if a < step.A || b < step.B {
-					continue
-				}
-				if total := totals[(a-step.A)%2][b-step.B]; !found || total < least {
-					least, found, taken[a*lengthB+b] = total, true, uint8(index)
-				}
+		costs(a, row)
+		diagonal, left := math.Inf(1), math.Inf(1)
+		if a == 0 {
+			diagonal = 0
+		}
+		for b, above := range totals {
+			least, step := diagonal, uint8(both)
+			if above < least {
+				least, step = above, alongA
 			}
-			totals[a%2][b] = least + cost(Pair{a, b})
+			if left < least {
+				least, step = left, alongB
+			}
+			diagonal, left = above, least+row[b]
+			totals[b], taken[a*lengthB+b] = left, step
 		}
 	}
-	at := Pair{lengthA - 1, lengthB - 1}
-	route := []Pair{at}
-	for at != (Pair{}) {
+	var route []Pair
+	for at := (Pair{lengthA - 1, lengthB - 1}); at.A >= 0 && at.B >= 0; {
 		step := steps[taken[at.A*lengthB+at.B]]
-		at = Pair{at.A - step.A, at.B - step.B}
-		route = append(route, at)
+		route, at = append(route, at), Pair{at.A - step.A, at.B - step.B}
 	}
 	slices.Reverse(route)
 	return route

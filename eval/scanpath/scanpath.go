@@ -68,7 +68,11 @@ func (s Surface) Compare(a, b []Fixation) Similarity {
 	}
 	u, v := s.saccades(a), s.saccades(b)
 	apart := func(p route.Pair) float64 { return saccade{u[p.A].x - v[p.B].x, u[p.A].y - v[p.B].y}.length() }
-	pairs := route.Cheapest(len(u), len(v), apart)
+	pairs := route.Cheapest(len(u), len(v), func(a int, costs []float64) {
+		for b := range costs {
+			costs[b] = apart(route.Pair{A: a, B: b})
+		}
+	})
 	similarity := func(difference func(route.Pair) float64) float64 {
 		differences := make([]float64, len(pairs))
 		for i, pair := range pairs {
