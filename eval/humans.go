@@ -69,10 +69,12 @@ func (s *scorer) blur(t *gazeTruth, points []schema.Point) (plane.Plane, error) 
 		return plane.Plane{}, err
 	}
 	defer pool.Floats.Put(density.Values)
-	blurred := plane.OfFloats(density.Width, density.Height, density.Values)
-	for i, value := range blurred.Values {
-		blurred.Values[i] = max(value, 0) // interpolation may undershoot
+	for i, value := range density.Values {
+		if value < 0 { // interpolation may undershoot
+			density.Values[i] = 0
+		}
 	}
+	blurred := plane.OfFloats(density.Width, density.Height, density.Values)
 	if blurred.Size() == t.size {
 		return blurred, nil
 	}

@@ -3,6 +3,7 @@ package gaze
 import (
 	"math"
 	"slices"
+	"sort"
 )
 
 // NSS is the mean of the fixated values, in standard deviations from the mean of all.
@@ -116,19 +117,25 @@ func (s Sample) distinct() []float64 {
 // atLeast counts the values that reach each of the rising thresholds.
 func (s Sample) atLeast(thresholds []float64) []float64 {
 	counts := make([]float64, len(thresholds)+1) // by the number of thresholds reached
-	reached := 0
-	for level, value := range s.levels {
-		// Neighbouring pixels mostly lie between the same two thresholds.
-		if reached > 0 && value < thresholds[reached-1] || reached < len(thresholds) && value >= thresholds[reached] {
-			reached, _ = slices.BinarySearch(thresholds, value)
-			for reached < len(thresholds) && thresholds[reached] == value {
-				reached++
-			}
-		}
-		counts[reached] += s.count(level)
+	bounds := slices.Concat([]float64{math.Inf(-1)}, thresholds, []float64{math.Inf(1)})
+	// Neighbouring pixels mostly lie between the same two thresholds, and are counted together.
+	for first, end := 0, 0; first < len(s.levels); first = end {
+		reached := sort.Search(len(thresholds), func(i int) bool { return thresholds[i] > s.levels[first] })
+		end = first + 1 + leadingWithin(s.levels[first+1:], bounds[reached], bounds[reached+1])
+		counts[reached] += s.part(first, end).size()
 	}
 	for i := len(thresholds) - 1; i > 0; i-- {
 		counts[i] += counts[i+1]
 	}
 	return counts[1:]
+}
+
+// leadingWithin counts the values before the first that is below low, or reaches high.
+func leadingWithin(values []float64, low, high float64) int {
+	for i, value := range values {
+		if value < low || value >= high {
+			return i
+		}
+	}
+	return len(values)
 }

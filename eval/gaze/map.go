@@ -124,6 +124,13 @@ func (s Sample) count(level int) float64 {
 	return s.counts[level]
 }
 
+func (s Sample) part(first, end int) Sample {
+	if s.counts == nil {
+		return Sample{levels: s.levels[first:end]}
+	}
+	return Sample{s.levels[first:end], s.counts[first:end]}
+}
+
 func (s Sample) size() (size float64) {
 	if s.counts == nil {
 		return float64(len(s.levels))

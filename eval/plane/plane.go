@@ -40,11 +40,11 @@ func OfLevels(levels image.Image) Plane {
 
 // OfFloats returns a copy of a map of floats.
 func OfFloats(width, height int, values []float32) Plane {
-	p := New(width, height)
-	for i := range p.Values {
-		p.Values[i] = float64(values[i])
+	widened := floats.Get(len(values))
+	for i, value := range values {
+		widened[i] = float64(value)
 	}
-	return p
+	return Plane{Width: width, Height: height, Values: widened}
 }
 
 // Release gives back the Values of a plane that nobody will use again.
