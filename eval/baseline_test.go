@@ -9,6 +9,7 @@ import (
 
 	"github.com/salpack/salpack/formats/fixture"
 	"github.com/salpack/salpack/formats/fixture/catalog"
+	"github.com/salpack/salpack/ingest"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/ingest/sourcetest"
 	"github.com/salpack/salpack/internal/picture"
@@ -81,5 +82,22 @@ func TestABaselineCoversSparseMasks(t *testing.T) {
 	report := evaluate(t, download, baseline(t, download, BaselineOptions{}), Options{Rules: Rules{Protocol: "pysodmetrics"}})
 	if report.Rows == 0 || report.Notes["rows without a label, left out"] == 0 {
 		t.Errorf("the report is %+v", report)
+	}
+}
+
+// A store lists each item with all the layers of its shard, and a third of these pictures have no eye map.
+func TestOnlyLabelledItemsOfAStoreLendTheirMaps(t *testing.T) {
+	store := filepath.Join(t.TempDir(), "store")
+	testenv.Must(ingest.Run(t.Context(), []string{catalog.Generate(t, "salient360-2017", fixture.Size{Items: 4})}, store, ingest.Options{}))
+	if report := evaluate(t, store, baseline(t, store, BaselineOptions{Kind: Other}), only("cc")); report.Rows != 3 || report.Results[0].Notes[constantNote] > 0 {
+		t.Errorf("the report is %+v", report)
+	}
+}
+
+func TestARefusedBaselineWritesNothing(t *testing.T) {
+	download, out := catalog.Generate(t, "avad", fixture.Size{}), t.TempDir() // two clips to train on, and then one to test
+	_, err := WriteBaseline(t.Context(), download, out, BaselineOptions{Kind: Other})
+	if written := testenv.Must(filepath.Glob(filepath.Join(out, "*", "*.png"))); err == nil || len(written) > 0 {
+		t.Errorf("the error is %v, after %v", err, written)
 	}
 }

@@ -64,11 +64,17 @@ const donorBatch = 32
 
 // writeOthers gives each item the map of the one that is half way round its split, and so seldom of its own group or video.
 func (r *baselineRun) writeOthers(ctx context.Context) error {
+	var splits [][]formats.Item
 	for _, split := range r.dataset.Splits() {
-		items := labelledItems(r.dataset, split, r.layer)
-		if len(items) == 1 {
+		items, err := r.itemsWithMaps(ctx, split)
+		if err != nil {
+			return err
+		} else if len(items) == 1 {
 			return fault.Usagef("the split %s has one labelled item, and no other whose map could predict it", split).WithHint("choose other splits with --split")
 		}
+		splits = append(splits, items)
+	}
+	for _, items := range splits {
 		donors := slices.Concat(items[len(items)/2:], items[:len(items)/2])
 		for first := 0; first < len(items); first += donorBatch {
 			last := min(first+donorBatch, len(items))
@@ -81,6 +87,29 @@ func (r *baselineRun) writeOthers(ctx context.Context) error {
 		return fault.Usagef("the chosen rows of %s have no maps", r.dataset.Info.Name).WithHint("choose a labelled split with --split")
 	}
 	return nil
+}
+
+// itemsWithMaps is labelledItems made sure. A store must be read for that, since it lists an item with all the layers of its shard.
+func (r *baselineRun) itemsWithMaps(ctx context.Context, split string) (items []formats.Item, err error) {
+	listed, hasMap := labelledItems(r.dataset, split, r.layer), false
+	if !r.dataset.Stored() {
+		return listed, nil
+	}
+	err = source.Stream(ctx, r.dataset, listed, r.reading(), source.Consumer[bool]{
+		Work: func(sample *schema.Sample) (bool, error) { return sample.Layers().Has(r.layer), nil },
+		Take: func(labelled bool) error {
+			hasMap = hasMap || labelled
+			return nil
+		},
+		Done: func(outcome source.Outcome) error {
+			if hasMap {
+				items = append(items, outcome.Item)
+			}
+			hasMap = false
+			return nil
+		},
+	})
+	return items, err
 }
 
 func (r *baselineRun) writeDonated(ctx context.Context, items, donors []formats.Item) error {
