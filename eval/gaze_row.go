@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"math"
 	"slices"
 
 	"github.com/salpack/salpack/eval/gaze"
@@ -97,8 +96,5 @@ func (r *gazeRow) auc(negatives gaze.Sample) float64 {
 }
 
 func (r *gazeRow) informationGain() float64 {
-	if !r.gaze.Densities && r.given.Constant() {
-		return math.NaN() // it cannot be stretched
-	}
 	return r.gaze.LogLikelihood(r.predicted.All(), r.fixated) - r.baselineLikelihood(r.truth)
 }

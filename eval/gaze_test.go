@@ -36,7 +36,7 @@ func ramp(t testing.TB, layer schema.Layers) func(*schema.Sample) image.Image {
 
 func TestEveryGazeProtocolKnowsAPerfectPrediction(t *testing.T) {
 	for name, protocol := range map[string]string{
-		"cat2000": "mit", "osie": "mit", "dhf1k": "dhf1k", "avad": "stavis", "salient360-images": "salient360", "wild360": "wild360",
+		"cat2000": "mit", "osie": "mit", "dhf1k": "dhf1k", "avad": "stavis", "salient360-images": "salient360", "wild360": "wild360", "svr": "salient360",
 	} {
 		t.Run(name, func(t *testing.T) {
 			download := catalog.Generate(t, name, fixture.Size{Items: 3, Frames: 3})
@@ -154,4 +154,12 @@ func TestSpecialCasesAreCounted(t *testing.T) {
 		t.Errorf("the result is %+v", result)
 	}
 	expect(t, report.Scores, map[string]Score{"cc": 1}, 1e-12)
+}
+
+func TestABlankBaselineGivesNoInformationGain(t *testing.T) {
+	download, options := catalog.Generate(t, "osie", fixture.Size{Items: 1}), only("ig")
+	options.Baselines = predict(t, download, func(*schema.Sample) image.Image { return image.NewGray(image.Rect(0, 0, 9, 7)) })
+	if gain := evaluate(t, download, predict(t, download, ramp(t, schema.SaliencyLayer)), options).Scores["ig"]; gain.Defined() {
+		t.Errorf("the gain is %v", gain)
+	}
 }

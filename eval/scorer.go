@@ -24,10 +24,10 @@ const (
 	Instances Target = "instances"
 )
 
+var targetLayers = map[Target]schema.Layers{Eye: schema.SaliencyLayer, Head: schema.HeadSaliencyLayer, Mask: schema.MaskLayer, Instances: schema.InstancesLayer}
+
 // Layer returns the picture that a target is.
-func (t Target) Layer() schema.Layers {
-	return map[Target]schema.Layers{Eye: schema.SaliencyLayer, Head: schema.HeadSaliencyLayer, Mask: schema.MaskLayer, Instances: schema.InstancesLayer}[t]
-}
+func (t Target) Layer() schema.Layers { return targetLayers[t] }
 
 func (t Target) kind() kind {
 	if t == Eye || t == Head {
@@ -126,8 +126,12 @@ func (s *scorer) chooseProtocol(rules Rules) error {
 		s.protocol, _ = protocolNamed("davis")
 	case hasOwn && own.kind == s.target.kind():
 		s.protocol = own
+	case s.target == Mask:
+		s.protocol, _ = protocolNamed("pysodmetrics")
+	case s.onSphere(): // unweighted, the poles would count many times over
+		s.protocol, _ = protocolNamed("salient360")
 	default:
-		s.protocol = protocols[slices.IndexFunc(protocols, func(p protocol) bool { return p.kind == s.target.kind() })]
+		s.protocol, _ = protocolNamed("mit")
 	}
 	if s.kind != s.target.kind() || s.target == Instances && !s.tracksObjects {
 		return fault.Usagef("the protocol %s cannot score against the %s of %s", s.name, s.target.Layer(), info.Name).WithHint("leave out --protocol")

@@ -25,6 +25,9 @@ func (c Conventions) NSS(all, fixated Sample) float64 {
 // LogLikelihood is the mean of log2 of the map's density at the fixations.
 // Information gain is that of the prediction less that of a baseline.
 func (c Conventions) LogLikelihood(all, fixated Sample) float64 {
+	if !c.Densities && all.constant() {
+		return math.NaN() // it cannot be stretched
+	}
 	d := c.density(all, true)
 	// Taken as a density, a fixation on a zero would cost infinitely many bits; so ε is always added.
 	return fixated.sum(func(v float64) float64 { return math.Log2(epsilon + float64(d.of(v))) }) / fixated.size()
