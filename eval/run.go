@@ -135,16 +135,17 @@ func (r *run) take(next *row) error {
 	if !r.scorer.dropsEnds || !next.clip {
 		return r.count(next)
 	}
-	if next == item.first || item.held == nil {
-		r.notes.Count(endsNote, 1)
-	}
 	if next == item.first {
+		r.notes.Count(endsNote, 1)
 		return nil
 	}
-	if next, item.held = item.held, next; next == nil {
+	previous := item.held
+	item.held = next
+	if previous == nil {
+		r.notes.Count(endsNote, 1) // whichever row is held at the end
 		return nil
 	}
-	return r.count(next)
+	return r.count(previous)
 }
 
 func (r *run) count(scored *row) error {

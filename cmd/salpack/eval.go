@@ -167,7 +167,7 @@ func (r *evalRun) show(report *eval.Report) {
 	for _, result := range report.Results {
 		r.showNotes(result.Name, result.Notes)
 		for _, key := range slices.Sorted(maps.Keys(result.Undefined)) {
-			r.console.line("%s: %s without a %s, left out of its average", result.Name, units.Count(result.Undefined[key], "row"), key)
+			r.console.line("%s: %s with no %s, left out of its average", result.Name, units.Count(result.Undefined[key], "row"), key)
 		}
 	}
 }
@@ -179,7 +179,10 @@ func scoreTable(report *eval.Report) [][]string {
 		rows[0] = append(rows[0], result.Name)
 	}
 	for _, measure := range report.Measures {
-		row := []string{measure.Key, map[bool]string{false: "higher", true: "lower"}[measure.LowerIsBetter]}
+		row := []string{measure.Key, "higher"}
+		if measure.LowerIsBetter {
+			row[1] = "lower"
+		}
 		for _, result := range report.Results {
 			cell := result.Scores[measure.Key].String()
 			if interval, has := result.Intervals[measure.Key]; has && interval[0].Defined() {
