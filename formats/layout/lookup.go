@@ -13,9 +13,9 @@ type recordIndex map[string][]*record
 // nameKey is the same for each way to spell the name of a stimulus.
 func nameKey(name string) string { return formats.Fold(formats.WithoutMediaExtension(name)) }
 
-// numberKey is the same for a name of digits with and without the zeros that a spreadsheet drops, and "" for other names.
+// numberKey is the same for 007, 7 and 7.0, as programs rewrite a name of digits, and "" for other names.
 func numberKey(name string) string {
-	if name == "" || leadingDigits(name) != name {
+	if name = strings.TrimSuffix(name, ".0"); name == "" || leadingDigits(name) != name {
 		return ""
 	}
 	return "/" + strings.TrimLeft(name, "0") // no name starts with a slash

@@ -54,7 +54,7 @@ func TestObserversAndColumnsMatchInAnyUnicodeForm(t *testing.T) {
 
 func TestALineOfAListNamesOneItem(t *testing.T) {
 	for line, want := range map[string]string{
-		"cat 2.png": "cat 2", "pics/cat 2.png masks/cat.png": "cat 2", "cat 2,dog": "cat 2", "cat 3": "cat", "pics/cat\t1": "cat", "pics/cat 2": "cat 2", "7": "007",
+		"cat 2.png": "cat 2", "pics/cat 2.png masks/cat.png": "cat 2", "cat 2,dog": "cat 2", "cat 3": "cat", "pics/cat\t1": "cat", "pics/cat 2": "cat 2", "7": "007", "7.0": "007",
 	} {
 		files := filesAt("pics/007.png", "pics/cat.png", "pics/cat 2.png")
 		files["test.txt"] = textFile(line)
@@ -87,6 +87,15 @@ func TestAnOffsetOfNoItemIsReported(t *testing.T) {
 	files["paris.csv"] = textFile("t,x,y\n0,0,0")
 	listed := must(list(t, files, pictures+own(plain+", "+seconds+", offsets: {Paris: 1, pariss: 40}")))(t)
 	if len(listed.Warnings) != 1 || !strings.Contains(fmt.Sprint(listed.Warnings), `"pariss"`) {
+		t.Errorf("got %v", listed.Warnings)
+	}
+}
+
+func TestATableWithoutAValidRowIsReported(t *testing.T) {
+	files := filesAt("pics/a.png")
+	files["f.csv"] = textFile("i,x,y,ok\na,0,0,Valid")
+	listed := must(list(t, files, pictures+"gaze: {path: f.csv, item: i, valid: {ok: 0}, "+plain+"}"))(t)
+	if !strings.Contains(fmt.Sprint(listed.Warnings), "no row gives a point") {
 		t.Errorf("got %v", listed.Warnings)
 	}
 }

@@ -81,6 +81,9 @@ func (g *gathering) placeTables() error {
 				return err
 			}
 			stimuli, trackCount = table.Stimuli, trackCount+table.Tracks
+			if table.Samples == 0 && len(stimuli) > 0 {
+				g.listing.Warn(formats.MissingPart, t.path(), "compare `valid` and `missing` in the layout file with the table", "no row gives a point: all are invalid or lack a value")
+			}
 		}
 		if err := cmp.Or(tracks.CheckTracks(trackCount), p.place(t, stimuli)); err != nil {
 			return fault.InFile(t.path(), err)

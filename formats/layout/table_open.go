@@ -16,6 +16,7 @@ import (
 	"github.com/salpack/salpack/internal/picture"
 	"github.com/salpack/salpack/internal/video"
 	"github.com/salpack/salpack/schema"
+	"golang.org/x/text/unicode/norm"
 )
 
 // watched is an item whose tables are being read.
@@ -91,7 +92,7 @@ func (w *watched) readLayer(layer schema.Layers, p *packaging, uses []tableUse) 
 		}
 		for _, track := range cmp.Or(table.Stimulus(use.Key), &tracks.Stimulus{}).Tracks {
 			// Viewings stay apart, or their samples would be taken for one path.
-			observer := joinNames(use.Observer, track.Observer)
+			observer := joinNames(norm.NFC.String(use.Observer), track.Observer)
 			if viewings[observer]++; observer == "" && len(uses) > 1 {
 				observer = strconv.Itoa(viewings[observer])
 			} else if viewings[observer] > 1 {

@@ -183,6 +183,7 @@ func TestBadTables(t *testing.T) {
 		{"name: d\nimage: 'pics/{group}/{item}.png'\n" + shared, "==> pics/g/a.png 8x8\n==> pics/h/a.png 8x8\n==> f.csv\ni,x,y\na,0,0", "could be g/a or h/a"},
 		{pictures + "gaze: {path: f.csv, item: i, " + plain + ", " + seconds + "}", onePicture + "==> f.csv\ni,t,x,y\na,0,0,0\na,1,0,0\na,0,1,1\na,1,1,1", "several viewings"},
 		{pictures + "gaze: {path: f.csv, item: i, x: x, y: y, units: pixels, origin: top-left}", onePicture + "==> f.csv\ni,x,y\n" + strings.Repeat("a,0.5,0.5\n", 10), "not pixels"},
+		{pictures + shared, onePicture + "==> f.csv\ni,x,y\na,0,0\n" + strings.Repeat("a,20,30\na,21,31\n", 5), "not fractions"},
 		{pictures + shared, onePicture + "==> new/f.csv\ni,x,y\na,0,0\n==> old/f.csv\ni,x,y\na,0,0", "both have fixations of a"},
 		{sphere + "head: {path: f.csv, item: i, yaw: x, pitch: y, units: radians, origin: top-left}", "==> f.csv\ni,x,y\na,0,45", "too large for radians"},
 	} {

@@ -82,7 +82,7 @@ func offer(header line, separator byte, name string) string {
 			return fmt.Sprintf(", but has %.80q", cell)
 		}
 	}
-	return fmt.Sprintf("; it is %.300q", header.text)
+	return fmt.Sprintf("; it has %.300q", bytes.Join(cells, []byte(", ")))
 }
 
 // lookFor counts the columns that are among a header's labels, and names the required ones that are not.

@@ -11,6 +11,9 @@ const maxExact = 1 << 53
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
+// minusSign is what programs write for a hyphen under some locales, such as Sweden's.
+var minusSign = []byte("\u2212")
+
 // mark is the point or comma in a number.
 type mark struct {
 	char byte
@@ -34,6 +37,8 @@ func parseNumber(cell []byte) (value float64, found mark, ok bool) {
 			markAt = at
 		case c == 'e' || c == 'E' || c == '-' || c == '+':
 			hasExponent = true
+		case bytes.HasPrefix(digits[at:], minusSign):
+			return parseNumber(bytes.ReplaceAll(cell, minusSign, []byte("-")))
 		default:
 			return 0, mark{}, false
 		}

@@ -65,6 +65,7 @@ var savedForms = map[string]string{
 	"sep line":            "sep=;\n1;a;0.5\n2;b;-12.25\n",
 	"comments":            "# 1,2,3\n1,a,0.5\n # more\n2,b,-12.25\n",
 	"number spellings":    "1.0,a,.5\n+2e0,b,-12.2500000000000000000\n",
+	"minus signs":         "1,a,5E\u221201\n2,b,\u221212.25\n",
 	"no-break spaces":     "1,a\u00a0,0.5\n2,b,\u00a0-12.25\n",
 }
 
@@ -165,6 +166,16 @@ func TestWorkbookIsReadFromTheSheetThatHoldsTheTable(t *testing.T) {
 	}
 	if _, err := read("t.xlsx", saved.String()[:100], format); err == nil || fault.KindOf(err) != fault.Data {
 		t.Errorf("a cut workbook gave %v", err)
+	}
+}
+
+func TestAWholeNumberOfAWorkbookHasNoPoint(t *testing.T) {
+	book := excelize.NewFile()
+	book.SetCellFloat("Sheet1", "A1", 7, 1, 64)
+	book.SetCellValue("Sheet1", "B1", "v1.0")
+	saved, _ := book.WriteToBuffer()
+	if sheets, err := table.Sheets(saved); err != nil || fmt.Sprint(sheets) != "[[[7 v1.0]]]" {
+		t.Errorf("got %v, %v", sheets, err)
 	}
 }
 

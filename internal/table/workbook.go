@@ -84,6 +84,12 @@ func readSheet(book *excelize.File, name string, cellsLeft *int) (Sheet, error) 
 		if *cellsLeft -= max(len(cells), 1); *cellsLeft < 0 {
 			return nil, workbookOverLimit(MaxWorkbookCells, "cells")
 		}
+		for index, cell := range cells {
+			// Some programs store the whole number 7, which may name a stimulus, as 7.0.
+			if whole, cut := strings.CutSuffix(cell, ".0"); cut && isNumber([]byte(cell)) && whole != "" {
+				cells[index] = whole
+			}
+		}
 		sheet = append(sheet, cells)
 	}
 	return sheet, badWorkbook(rows.Error())

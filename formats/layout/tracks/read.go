@@ -24,9 +24,9 @@ const (
 type Table struct {
 	// Stimuli is in the order of their first rows. Without an item column there is one, with no name.
 	Stimuli []*Stimulus
-	// Tracks counts those of all stimuli.
-	Tracks int
-	byKey  map[string]*Stimulus
+	// Tracks and Samples count those of all stimuli.
+	Tracks, Samples int
+	byKey           map[string]*Stimulus
 }
 
 // Stimulus is the rows of a table that name one item.
@@ -78,9 +78,8 @@ type reading struct {
 	named []string
 	// unspilled holds the tracks with pending samples, and unordered those whose times went back.
 	unspilled, unordered []*draft
-	samples              int
-	// farthest is the largest coordinate.
-	farthest float64
+	// nearest and farthest are the least and greatest reach of a position from the origin, without those on it.
+	nearest, farthest float64
 }
 
 // draft is a track that is being read.
@@ -100,7 +99,7 @@ type draft struct {
 func (f *Format) Read(file io.Reader, name string, keyOf func(name string) string, spill *Spill) (*Table, error) {
 	r := &reading{
 		Format: f, keyOf: keyOf, spill: spill, table: &Table{byKey: map[string]*Stimulus{}},
-		drafts: map[[2]string]*draft{}, named: make([]string, 1+len(f.Observer)),
+		drafts: map[[2]string]*draft{}, named: make([]string, 1+len(f.Observer)), nearest: math.Inf(1),
 	}
 	if err := table.Read(file, name, f.Table, r.addRow); err != nil {
 		return nil, err
@@ -112,9 +111,14 @@ func (f *Format) Read(file io.Reader, name string, keyOf func(name string) strin
 }
 
 func (r *reading) checkUnits() error {
-	if r.Plane.Units == Pixels && r.samples >= tellingRows && r.farthest > 0 && r.farthest <= 2 {
+	switch {
+	case r.table.Samples < tellingRows:
+	case r.Plane.Units == Pixels && r.farthest > 0 && r.farthest <= 2:
 		return fault.Dataf(fault.BadRow, "no coordinate is above 2, so these are not pixels").
 			WithHint("if they go from 0 to 1, write `units: fractions` in the layout file")
+	case r.Plane.Units == Fractions && r.nearest > 2 && r.nearest < r.farthest: // one value throughout marks a lost eye
+		return fault.Dataf(fault.BadRow, "every position is above 2, so these are not fractions").
+			WithHint("if they are pixels, write `units: pixels` in the layout file")
 	}
 	return nil
 }
@@ -171,7 +175,9 @@ func (r *reading) addRow(row *table.Row) error {
 	if r.Plane.Units == Radians && math.Abs(b) > 2*math.Pi+poleSlack {
 		return row.Errorf("a pitch of %g is too large for radians", b).WithHint("if it is in degrees, write `units: degrees` in the layout file")
 	}
-	r.farthest = max(r.farthest, math.Abs(a), math.Abs(b))
+	if reach := max(math.Abs(a), math.Abs(b)); reach > 0 {
+		r.nearest, r.farthest = min(r.nearest, reach), max(r.farthest, reach)
+	}
 	event := text(row, r.Event)
 	if event != "" && event == d.event {
 		return nil
@@ -189,11 +195,11 @@ func (r *reading) keep(d *draft, s sample) error {
 	}
 	d.previous, d.pending = s.start, s.appendTo(d.pending)
 	d.Samples++
-	if r.samples++; r.samples%pendingSamples != 0 {
+	if r.table.Samples++; r.table.Samples%pendingSamples != 0 {
 		return nil
 	}
 	if r.spill == nil {
-		return CheckRows(r.samples)
+		return CheckRows(r.table.Samples)
 	}
 	return cmp.Or(CheckRows(d.Samples), r.spillPending())
 }
