@@ -128,6 +128,13 @@ func TestScanpathsFromATable(t *testing.T) {
 	}
 }
 
+func TestAScanpathsIDMatchesInAnyLetterCase(t *testing.T) {
+	table, err := parseScanpaths(strings.NewReader("id,x,y\nCat,0.5,0.5\nCAT,0.1,0.9\n"), "paths.csv")
+	if got := table.of("pets/Cat"); err != nil || len(got) != 2 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func FuzzScanpaths(f *testing.F) {
 	f.Add("id,x,y,duration_s,scanpath\na,0.5,0.5,0.2,1\na,0.1,0.9,,2\n")
 	f.Fuzz(func(t *testing.T, text string) {

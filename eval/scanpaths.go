@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/salpack/salpack/eval/scanpath"
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/internal/download"
 	"github.com/salpack/salpack/internal/fault"
@@ -28,7 +29,7 @@ var scanpathFormat = table.Format{NeedsHeader: true, Columns: []table.Column{
 	table.Optional(table.Number("duration_s")), table.Optional(table.Text("scanpath", "observer")),
 }}
 
-// scanpathTable holds a model's scanpaths by the id as it was written.
+// scanpathTable holds a model's scanpaths by their folded id.
 type scanpathTable struct {
 	location string
 	points   map[string][]schema.Point
@@ -63,13 +64,15 @@ func parseScanpaths(file io.Reader, location string) (*scanpathTable, error) {
 		if !point.Inside() || point.Duration.Value < 0 {
 			return row.Errorf("x and y must be from 0 to 1, and a duration not negative").WithHint("divide pixels by the width and the height")
 		}
-		t.points[row.Text(idColumn)] = append(t.points[row.Text(idColumn)], point)
+		id := formats.Fold(row.Text(idColumn))
+		t.points[id] = append(t.points[id], point)
 		return nil
 	}))
 }
 
 // of returns the points of a row, whose id may be written with or without its dataset.
 func (t *scanpathTable) of(id string) []schema.Point {
+	id = formats.Fold(id)
 	_, key, _ := strings.Cut(id, "/")
 	return slices.Concat(t.points[id], t.points[key])
 }
