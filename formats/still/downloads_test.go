@@ -66,7 +66,7 @@ func TestRawGazeAloneSaysWhatItLacks(t *testing.T) {
 func TestAWrongMATFileIsNamed(t *testing.T) {
 	folder := generate(t, t.TempDir(), "toronto/download")
 	testenv.Check(t, os.WriteFile(filepath.Join(folder, "eyetrackingdata/fixdens/origfixdata.mat"), mat.File(mat.Fields{"black": mat.Row(1)}), 0o644))
-	if got := listingError(t, folder); !strings.Contains(got, `origfixdata.mat: no variable "white"; the file has black`) {
+	if got := listingError(t, folder); !strings.Contains(got, "origfixdata.mat: it has no cell array white") {
 		t.Error(got)
 	}
 }

@@ -43,18 +43,15 @@ func (g Grid) AppendPairs(points []schema.Point, observer string, value matfile.
 	return points, nil
 }
 
-// SetHits takes the row's fixations, row by row, from a matrix that is not zero where somebody looked.
-func (r *Row) SetHits(matrix matfile.Value) (err error) {
-	r.Fixations, r.Hints.Canvas, err = formats.FixatedCells(matrix)
-	return err
-}
-
 // HitMatrices are MAT files of one matrix each, for ReadHitMatrix.
 var HitMatrices = MATs("fixation-matrix", schema.FixationsLayer)
 
-// ReadHitMatrix calls SetHits with the item's file among HitMatrices, if it has one.
+// ReadHitMatrix takes the row's fixations from the item's file among HitMatrices, if it has one, which is not zero where somebody looked.
 func ReadHitMatrix(r *Row) error {
-	return formats.ReadMAT(r.Tree, r.Source.File(HitMatrices.Role), func(file *matfile.File) error { return r.SetHits(file.Only()) })
+	return formats.ReadMAT(r.Tree, r.Source.File(HitMatrices.Role), func(file *matfile.File) (err error) {
+		r.Fixations, r.Hints.Canvas, err = formats.FixatedCells(file.Only())
+		return err
+	})
 }
 
 // SetSubjects takes the row's fixations from the cell array of observers that

@@ -5,11 +5,9 @@ import (
 	"context"
 	"image"
 	"regexp"
-	"strconv"
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/still"
-	"github.com/salpack/salpack/internal/matfile"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -45,7 +43,6 @@ const (
 var (
 	pictureSize = image.Pt(681, 511)
 	densityName = regexp.MustCompile(`(?i)^d\d{1,3}\.jpg$`)
-	hits        = still.Records{Role: "hits", Gives: schema.FixationsLayer, Split: byNumber}
 )
 
 func find(tree *formats.Tree) []formats.Part {
@@ -62,7 +59,7 @@ func find(tree *formats.Tree) []formats.Part {
 		}
 	}
 	for dir, file := range still.FilesNamed(tree, "origfixdata.mat") {
-		claims.Add(hits.Role, file, rootOf(dir))
+		claims.Add(hitsRole, file, rootOf(dir))
 	}
 	for _, fixdens := range tree.Named("fixdens") {
 		for dir := range fixdens.Walk() {
@@ -98,8 +95,10 @@ func findRepack(tree *formats.Tree) (claims still.Claims) {
 }
 
 func gather(_ context.Context, catalog *still.Catalog, parts []formats.Part) error {
-	if err := catalog.AttachRecords(parts, hits, catalog.Item); err != nil {
-		return err
+	for _, part := range still.WithRole(parts, hitsRole) {
+		if err := attachHits(catalog, part.Path); err != nil {
+			return err
+		}
 	}
 	for _, part := range still.WithRole(parts, densityRole) {
 		err := catalog.AttachFolder(part.Path, still.Maps, func(stem string) *formats.Item {
@@ -113,7 +112,7 @@ func gather(_ context.Context, catalog *still.Catalog, parts []formats.Part) err
 		}
 	}
 	has := func(role string) bool { return len(still.WithRole(parts, role)) > 0 }
-	if (has(still.Hits) || has(still.Map)) && !has(hits.Role) && !has(densityRole) {
+	if (has(still.Hits) || has(still.Map)) && !has(hitsRole) && !has(densityRole) {
 		catalog.Release = "repack by David Berga"
 		// Half of the peak at 16 pixels, in 82 taps, whose even number moves each blob.
 		catalog.Recipe = &schema.Recipe{
@@ -123,16 +122,3 @@ func gather(_ context.Context, catalog *still.Catalog, parts []formats.Part) err
 	}
 	return catalog.AttachFolders(parts, catalog.Item, still.Images, still.Maps, still.HitMaps)
 }
-
-func byNumber(file *matfile.File) ([]still.Record, error) {
-	matrices, err := file.Var("white").Elements()
-	var records []still.Record
-	for i, matrix := range matrices {
-		if matrix.Len() > 0 {
-			records = append(records, still.Record{Key: strconv.Itoa(i + 1), Value: matrix})
-		}
-	}
-	return records, err
-}
-
-func annotate(row *still.Row) error { return row.UseRecord(hits, row.SetHits) }
