@@ -44,7 +44,7 @@ func (r *conversionRun) flags(quality string, formats ...string) []cli.Flag {
 				func(choice string) { options.Encoding.PNG = choice == "png" }),
 			countFlag("quality", "JPEG quality `N`, up to 100", quality, &options.Encoding.Quality),
 			choiceFlag("format", "file format of the shards", formats, func(choice string) { options.Format = schema.Format(choice) }),
-			valueFlag("shard-size", "aim for shards of this `SIZE`", "256MB", func(text string) (err error) {
+			valueFlag("shard-size", "aim for shards of this `SIZE`, in bytes or with a unit", "256MB", func(text string) (err error) {
 				options.ShardSize, err = units.ParseBytes(text)
 				return err
 			}),

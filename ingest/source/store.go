@@ -24,32 +24,37 @@ type store struct {
 
 // IsStore reports whether salpack wrote, or began to write, a store or training shards at a location.
 func IsStore(ctx context.Context, location string) (bool, error) {
+	files, err := storeFiles(ctx, location)
+	return files != nil, err
+}
+
+// storeFiles returns nil where IsStore is false.
+func storeFiles(ctx context.Context, location string) (storage.Store, error) {
 	if info, err := os.Stat(location); !storage.IsRemote(location) && (err != nil || !info.IsDir()) {
-		return false, nil
+		return nil, nil
 	}
 	files, err := storage.Open(ctx, location)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	manifest, _, err := files.Load(ctx, manifests.ManifestFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+		return nil, err
 	}
 	// A download may have a manifest.json of its own.
 	if bytes.Contains(manifest, []byte(`"format_version"`)) {
-		return true, nil
+		return files, nil
 	}
-	state, err := files.List(ctx, manifests.StateFolder)
-	return len(state) > 0, err
+	if state, err := files.List(ctx, manifests.StateFolder); len(state) == 0 || err != nil {
+		return nil, err
+	}
+	return files, nil
 }
 
 // openStore returns nil for a location that is not a store.
 func openStore(ctx context.Context, location string) (*store, error) {
-	if stored, err := IsStore(ctx, location); !stored {
-		return nil, err
-	}
-	files, err := storage.Open(ctx, location)
-	if err != nil {
+	files, err := storeFiles(ctx, location)
+	if files == nil {
 		return nil, err
 	}
 	manifest, err := manifests.Load(ctx, files)

@@ -44,7 +44,7 @@ var (
 
 func features() []feature {
 	return slices.Concat([]feature{{name: "start/help", job: job{command: "--help"}}, {name: "start/datasets", job: job{command: "datasets"}}},
-		adapters(), archives(), outputs(), shapes(), readers(), metrics(), cores(), trees())
+		adapters(), archives(), outputs(), shapes(), readers(), metrics(), cores(), withoutVectors(), trees())
 }
 
 func adapters() []feature {
@@ -153,6 +153,21 @@ func cores() (all []feature) {
 		two.name, two.cpus = f.name+"-2", "0,1"
 		one.name, one.cpus, one.against = f.name+"-1", "0", two.name
 		all = append(all, two, one)
+	}
+	return all
+}
+
+func withoutVectors() (all []feature) {
+	for _, f := range []feature{
+		{name: "vectors/salicon", in: mouseTracks, job: ingesting},
+		{name: "vectors/sphere", in: panoramas, job: ingesting},
+		{name: "vectors/dhf1k", in: gazeVideos, job: ingesting},
+		{name: "vectors/shard", in: objects, job: sharding(schema.Parquet, "", training.Options{Size: square})},
+		{name: "vectors/eval", in: fixations.store(), with: fixations.predictedMaps(), job: scoring("cc,sim,kl,nss,auc_judd")},
+	} {
+		off := f
+		off.name, off.plain, off.against = f.name+"-off", true, f.name
+		all = append(all, f, off)
 	}
 	return all
 }

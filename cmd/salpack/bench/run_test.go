@@ -36,6 +36,8 @@ type feature struct {
 	toS3 bool
 	// cpus holds the run to these cores, as taskset lists them.
 	cpus string
+	// plain runs salpack and libjpeg-turbo as on a processor without AVX2.
+	plain bool
 	// against names an earlier case with which to compare the wall time.
 	against string
 	// onRequest leaves it out unless it is picked by name.
@@ -114,6 +116,9 @@ func (f feature) run(t *testing.T, inputs shelf, route string, scale int) usage 
 	var command []string
 	if f.cpus != "" {
 		command = []string{testenv.Program(t, "taskset"), "-c", f.cpus}
+	}
+	if f.plain {
+		command = append(command, "env", "GODEBUG=cpu.avx2=off", "JSIMD_FORCESSE2=1")
 	}
 	if route == "api" {
 		return measure(t, append(command, os.Args[0], "api", f.name, at.in, at.with, at.out))
