@@ -36,7 +36,7 @@ func ramp(t testing.TB, layer schema.Layers) func(*schema.Sample) image.Image {
 
 func TestEveryGazeProtocolKnowsAPerfectPrediction(t *testing.T) {
 	for name, protocol := range map[string]string{
-		"cat2000": "mit", "osie": "mit", "dhf1k": "dhf1k", "avad": "stavis", "salient360-images": "salient360", "wild360": "wild360", "svr": "salient360",
+		"cat2000": "mit", "osie": "mit", "dhf1k": "dhf1k", "avad": "stavis", "salient360-images": "salient360", "wild360": "wild360", "svr": "mit",
 	} {
 		t.Run(name, func(t *testing.T) {
 			download := catalog.Generate(t, name, fixture.Size{Items: 3, Frames: 3})

@@ -128,8 +128,6 @@ func (s *scorer) chooseProtocol(rules Rules) error {
 		s.protocol = own
 	case s.target == Mask:
 		s.protocol, _ = protocolNamed("pysodmetrics")
-	case s.onSphere(): // unweighted, the poles would count many times over
-		s.protocol, _ = protocolNamed("salient360")
 	default:
 		s.protocol, _ = protocolNamed("mit")
 	}
