@@ -103,7 +103,7 @@ const (
 )
 
 func (storeConversion) forecast(dataset *source.Dataset, bundle bundle) (rows, bytes int64) {
-	item, frames, files := bundle.items[0], bundle.frames[0], bundle.surveys[0]
+	item, frames, files := bundle.items[0], bundle.frames()[0], bundle.surveys[0]
 	rendered := source.Layers(item) &^ item.Has &^ schema.ImageLayer
 	mapBytes := int64(flatMapBytes)
 	if dataset.Info.Projection == schema.Equirectangular {
@@ -118,7 +118,7 @@ type trainingConversion struct{ *training.Conversion }
 func (trainingConversion) kind() manifests.Kind { return manifests.TrainingShards }
 
 func (c trainingConversion) forecast(_ *source.Dataset, bundle bundle) (rows, bytes int64) {
-	return c.Forecast(bundle.items, bundle.frames)
+	return c.Forecast(bundle.items, bundle.frames())
 }
 
 func (c trainingConversion) newShaper(dataset *source.Dataset) (shaper, error) {

@@ -67,19 +67,34 @@ func LocalVersions(ctx context.Context, withVideo bool) (versions manifests.Vers
 
 // bundle is items that go to one task together.
 type bundle struct {
-	first   int // the position of the first in its dataset
 	items   []formats.Item
-	frames  []int64 // as forecast
 	surveys []source.Survey
 }
 
 func newBundle(dataset *source.Dataset, surveys []source.Survey, positions []int) bundle {
-	b := bundle{first: positions[0]}
-	for _, index := range positions {
-		b.items, b.surveys = append(b.items, dataset.Items[index]), append(b.surveys, surveys[index])
-		b.frames = append(b.frames, forecastFrames(dataset.Items[index], surveys[index]))
+	return bundle{pick(dataset.Items, positions), pick(surveys, positions)}
+}
+
+// pick returns the elements at some positions. A plan holds every item, so it shares them where it can.
+func pick[T any](all []T, positions []int) []T {
+	first, count := positions[0], len(positions)
+	if positions[count-1] == first+count-1 && slices.IsSorted(positions) {
+		return slices.Clip(all[first : first+count])
 	}
-	return b
+	picked := make([]T, count)
+	for index, position := range positions {
+		picked[index] = all[position]
+	}
+	return picked
+}
+
+// frames forecasts the length of each item.
+func (b bundle) frames() []int64 {
+	frames := make([]int64, len(b.items))
+	for index, item := range b.items {
+		frames[index] = forecastFrames(item, b.surveys[index])
+	}
+	return frames
 }
 
 // cutSplit fills each task before it begins the next, so that mending a file moves no earlier cut.
@@ -89,25 +104,24 @@ func (p *Plan) cutSplit(d *DatasetPlan, dataset *source.Dataset, split string, s
 	if shuffled { // the rows of a task are mixed across all its shards
 		capacity = max(capacity, DefaultShardSize)
 	}
-	forecast, tasks, bundles := Forecast{Split: split}, []Task{{}}, [][]bundle{nil}
+	forecast, tasks, bundles := Forecast{Split: split}, []Task{{}}, [][][]int{nil} // of each task, as positions
 	for _, positions := range conversion.Bundles(dataset.Items, split) {
-		next := newBundle(dataset, surveys, positions)
-		rows, bytes := conversion.forecast(dataset, next)
+		rows, bytes := conversion.forecast(dataset, newBundle(dataset, surveys, positions))
 		if last := len(tasks) - 1; len(bundles[last]) > 0 && tasks[last].Bytes+bytes > capacity {
 			tasks, bundles = append(tasks, Task{}), append(bundles, nil)
 		}
 		last := len(tasks) - 1
-		tasks[last].Bytes, bundles[last] = tasks[last].Bytes+bytes, append(bundles[last], next)
+		tasks[last].Bytes, bundles[last] = tasks[last].Bytes+bytes, append(bundles[last], positions)
 		forecast.Items, forecast.Rows, forecast.Bytes = forecast.Items+int64(len(positions)), forecast.Rows+rows, forecast.Bytes+bytes
 	}
 	options.spread(tasks, forecast.Bytes)
 	shared := asJSON([]any{d.entry.Description, d.entry.Options, d.entry.Versions, conversion.Columns(), split})
 	for number, task := range tasks {
 		if shuffled { // sources are read fastest in their own order
-			slices.SortFunc(bundles[number], func(a, b bundle) int { return a.first - b.first })
+			slices.SortFunc(bundles[number], func(a, b []int) int { return a[0] - b[0] })
 		}
 		task.Dataset, task.Split, task.Number = d.Name, split, number
-		task.take(bundles[number], shared)
+		task.take(newBundle(dataset, surveys, slices.Concat(bundles[number]...)), shared)
 		d.tasks = append(d.tasks, task)
 		forecast.Shards += max(1, int64(task.Files), (task.Bytes-1)/largestShard(options.ShardSize)+1)
 	}
@@ -116,15 +130,11 @@ func (p *Plan) cutSplit(d *DatasetPlan, dataset *source.Dataset, split string, s
 }
 
 // take gives a task its items, and the hash of those and of what it shares with other tasks.
-func (t *Task) take(bundles []bundle, shared string) {
-	var surveys []source.Survey
-	for _, bundle := range bundles {
-		t.Items, surveys = append(t.Items, bundle.items...), append(surveys, bundle.surveys...)
-		for _, frames := range bundle.frames {
-			t.Frames += frames
-		}
+func (t *Task) take(all bundle, shared string) {
+	for _, frames := range all.frames() {
+		t.Frames += frames
 	}
-	t.Inputs = fingerprint(surveys)
+	t.Items, t.Inputs = all.items, fingerprint(all.surveys)
 	t.Hash = shortHash(shared, asJSON(t.Inputs), asJSON(t.Files))
 }
 

@@ -65,6 +65,7 @@ func (g *gathering) listItems(packaging int) error {
 	var checks splitChecks
 	var unsplit []string
 	first := len(g.listing.Items)
+	g.listing.Items = slices.Grow(g.listing.Items, len(g.records))
 	for _, r := range g.records {
 		a, err := g.packaging.arrange(r.files)
 		if err != nil {

@@ -57,7 +57,7 @@ func (s *Source) listStore(ctx context.Context, store *store) ([]*Dataset, error
 		if !wanted(stored.Name) {
 			continue
 		}
-		dataset := &Dataset{source: s, store: store, Info: store.info(stored.Name)}
+		dataset := &Dataset{source: s, store: store, Info: store.info(stored.Name), Items: make([]formats.Item, 0, len(items[stored.Name]))}
 		for _, item := range items[stored.Name] {
 			item.Facts, _ = json.Marshal(item.spans)
 			dataset.Items = append(dataset.Items, item.Item)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/salpack/salpack/formats"
+	"github.com/salpack/salpack/internal/cache"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/ordered"
 )
@@ -24,13 +25,6 @@ type Survey struct {
 	Bytes, VideoBytes int64
 }
 
-// fileSurvey describes a file, or a folder's own files.
-type fileSurvey struct {
-	stamp   string
-	bytes   int64
-	readers int64
-}
-
 // Asking for a file's size mostly waits, on a disk or a network.
 const concurrentStats = 16
 
@@ -39,53 +33,77 @@ func (d *Dataset) Survey(ctx context.Context) ([]Survey, error) {
 	if d.store != nil {
 		return d.surveyStore()
 	}
-	files := map[string]*fileSurvey{}
+	s := &surveyor{Dataset: d, unroot: d.unrooter(), readers: sharedPaths(d.Items)}
+	surveys := make([]Survey, len(d.Items))
+	return surveys, ordered.Each(ctx, concurrentStats, concurrentStats, func(ctx context.Context, part int) (err error) {
+		for index := part * len(surveys) / concurrentStats; index < (part+1)*len(surveys)/concurrentStats && err == nil && ctx.Err() == nil; index++ {
+			surveys[index], err = s.survey(d.Items[index])
+		}
+		return err
+	})
+}
+
+// surveyor surveys the items of a download. It is safe for concurrent use.
+type surveyor struct {
+	*Dataset
+	unroot  *strings.Replacer
+	readers map[string]int64 // of each path that has several
+	shared  cache.Once[string, fileSurvey]
+}
+
+// fileSurvey describes a file, or a folder's own files.
+type fileSurvey struct {
+	stamp string
+	bytes int64
+}
+
+// sharedPaths counts the mentions of each path that has more than one.
+func sharedPaths(items []formats.Item) map[string]int64 {
 	var paths []string
-	for _, item := range d.Items {
-		for _, path := range pathsOf(item) {
-			if files[path] == nil {
-				files[path], paths = &fileSurvey{}, append(paths, path)
-			}
-			files[path].readers++
+	for _, item := range items {
+		paths = append(paths, pathsOf(item)...)
+	}
+	slices.Sort(paths)
+	readers := map[string]int64{}
+	for index := 1; index < len(paths); index++ {
+		if path := paths[index]; path == paths[index-1] {
+			readers[path] = max(readers[path], 1) + 1
 		}
 	}
-	batches := slices.Collect(slices.Chunk(paths, len(paths)/concurrentStats+1))
-	if err := ordered.Each(ctx, len(batches), concurrentStats, func(ctx context.Context, index int) error {
-		for _, path := range batches[index] {
-			file, err := files[path], ctx.Err()
-			if err != nil {
-				return err
-			}
-			if file.stamp, file.bytes, err = d.source.files.Stamp(path); errors.Is(err, fs.ErrNotExist) {
-				return d.source.displayed(fault.Dataf(fault.Unreadable, "this is a broken link, or has just been removed").In(path).WithHint("mend the link, or delete it"))
-			} else if err != nil {
-				return d.source.displayed(fault.InFile(path, err))
-			}
+	return readers
+}
+
+func (s *surveyor) survey(item formats.Item) (survey Survey, err error) {
+	var stamps []byte
+	for _, path := range pathsOf(item) {
+		file, err := s.surveyFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fault.Dataf(fault.Unreadable, "this is a broken link, or has just been removed").WithHint("mend the link, or delete it")
 		}
-		return nil
-	}); err != nil {
-		return nil, err
-	}
-	surveys, unroot := make([]Survey, len(d.Items)), d.unrooter()
-	for index, item := range d.Items {
-		survey := &surveys[index]
-		var stamps []byte
-		for _, path := range pathsOf(item) {
-			file := files[path]
-			stamps = fmt.Appendf(stamps, "%s\x00%s\x00", d.Relative(path), file.stamp)
-			if path == item.Video {
-				survey.VideoBytes = file.bytes
-			} else {
-				survey.Bytes += file.bytes / file.readers
-			}
-		}
-		described, err := json.Marshal(item)
 		if err != nil {
-			return nil, err
+			return survey, s.source.displayed(fault.InFile(path, err))
 		}
-		survey.Files, survey.Item = sha256.Sum256(stamps), sha256.Sum256([]byte(unroot.Replace(string(described))))
+		stamps = fmt.Appendf(stamps, "%s\x00%s\x00", s.Relative(path), file.stamp)
+		if path == item.Video {
+			survey.VideoBytes = file.bytes
+		} else {
+			survey.Bytes += file.bytes / max(s.readers[path], 1)
+		}
 	}
-	return surveys, nil
+	described, err := json.Marshal(item)
+	survey.Files, survey.Item = sha256.Sum256(stamps), sha256.Sum256([]byte(s.unroot.Replace(string(described))))
+	return survey, err
+}
+
+func (s *surveyor) surveyFile(path string) (fileSurvey, error) {
+	look := func() (file fileSurvey, err error) {
+		file.stamp, file.bytes, err = s.source.files.Stamp(path)
+		return file, err
+	}
+	if s.readers[path] == 0 {
+		return look()
+	}
+	return s.shared.Load(path, look)
 }
 
 func pathsOf(item formats.Item) []string {
