@@ -56,8 +56,13 @@ func readSheet(sheet table.Sheet, top int) (map[int]map[string]any, error) {
 			continue
 		}
 		number, ok := videoNumber(cell(row, numberColumn))
-		if !ok {
+		switch {
+		case !ok && cell(row, numberColumn) == "" && isFlagged(row, flags):
+			return nil, fault.Dataf(fault.BadRow, "the video's number is missing").At("row %d, column %d", index+1, numberColumn+1).WithHint(numbersHint)
+		case !ok:
 			continue // an empty row, or the sums
+		case attributes[number] != nil:
+			return nil, fault.Dataf(fault.BadRow, "video %d has a row already", number).At("row %d, column %d", index+1, numberColumn+1).WithHint(numbersHint)
 		}
 		attributes[number] = map[string]any{}
 		for _, f := range flags {
@@ -73,7 +78,24 @@ func readSheet(sheet table.Sheet, top int) (map[int]map[string]any, error) {
 			}
 		}
 	}
+	if len(attributes) == 0 {
+		return nil, fault.Dataf(fault.BadRow, "no row has a video's number").At("column %d", numberColumn+1).WithHint(numbersHint)
+	}
 	return attributes, nil
+}
+
+const numbersHint = "number the videos in the column before the attributes, or take the authors' workbook"
+
+// isFlagged tells a video's row, whose marks are all 1, from an empty row and from the sums.
+func isFlagged(row []string, flags []flag) (flagged bool) {
+	for _, f := range flags {
+		if text := cell(row, f.column); text == "1" {
+			flagged = true
+		} else if text != "0" && text != "" {
+			return false
+		}
+	}
+	return flagged
 }
 
 func readFlags(groups, values []string) (flags []flag) {
