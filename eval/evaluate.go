@@ -155,6 +155,11 @@ func (r *run) settle(dataset *source.Dataset) (err error) {
 		return err
 	}
 	for index, m := range r.models {
+		if table, ok := m.(*scanpathTable); ok {
+			if err := table.checkIDs(dataset); err != nil {
+				return err
+			}
+		}
 		r.enter(contender{r.locations[index], func(t truth) result { return m.score(s, t) }, s.summarise})
 	}
 	for _, human := range r.Humans {

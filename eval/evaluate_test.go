@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"image"
+	"image/color"
+	"image/draw"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/ingest/sourcetest"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/picture"
 	"github.com/salpack/salpack/internal/storage/storagetest"
 	"github.com/salpack/salpack/internal/testenv"
 	"github.com/salpack/salpack/schema"
@@ -125,6 +128,41 @@ func TestScanpathsFromATable(t *testing.T) {
 	inPixels := write(t, filepath.Join(t.TempDir(), "paths.csv"), []byte("ID;X;Y\n1001;0,5;0,5\n1001;400;300\n"))
 	if said := refusal(t, fault.Data, download, inPixels, Options{}); !strings.Contains(said, "line 3: x and y must be from 0 to 1") {
 		t.Error(said)
+	}
+}
+
+func TestAScanpathOfNoItemIsRefused(t *testing.T) {
+	download := catalog.Generate(t, "osie", fixture.Size{Items: 2})
+	whole := testenv.Must(os.ReadFile(firstObserversTable(t, download)))
+	with := func(row string) string {
+		return write(t, filepath.Join(t.TempDir(), "paths.csv"), bytes.Replace(whole, []byte("\n"), []byte("\n"+row+"\n"), 1))
+	}
+	if said := refusal(t, fault.Data, download, with("1001.jpg,0.5,0.5,0.2"), Options{}); !strings.Contains(said, `line 2: "1001.jpg" is not an id of osie`) {
+		t.Error(said)
+	}
+	// Rows of another dataset, and of items that were not asked for, are no mistake.
+	if report := evaluate(t, download, with("mit1003/cat,0.5,0.5,0.2"), Options{Source: source.Options{Limit: 1}}); report.Rows != 1 {
+		t.Errorf("the report is %+v", report)
+	}
+}
+
+func TestAColourMapIsRefusedAndATintIsNot(t *testing.T) {
+	download := catalog.Generate(t, "osie", fixture.Size{Items: 1})
+	painted := func(background color.RGBA) string {
+		pixels := image.NewRGBA(image.Rect(0, 0, 16, 12))
+		draw.Draw(pixels, pixels.Rect, image.NewUniform(background), image.Point{}, draw.Src)
+		pixels.Set(4, 3, color.White)
+		pixels.Set(0, 0, color.RGBA{255, 0, 0, 255}) // a stray pixel, as in published masks
+		folder := t.TempDir()
+		write(t, filepath.Join(folder, "1001.png"), testenv.Must(picture.EncodePNG(pixels)))
+		return folder
+	}
+	lowestOfViridis := color.RGBA{68, 1, 84, 255}
+	if said := refusal(t, fault.Data, download, painted(lowestOfViridis), only("cc")); !strings.Contains(said, "1001.png: the prediction is in colour") {
+		t.Error(said)
+	}
+	if notes := evaluate(t, download, painted(color.RGBA{9, 0, 4, 255}), only("cc")).Results[0].Notes; notes["predictions with a tint, taken as grey"] != 1 {
+		t.Errorf("the notes are %v", notes)
 	}
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/salpack/salpack/eval/plane"
 	"github.com/salpack/salpack/ingest/source"
@@ -40,7 +41,7 @@ func planeOf(p *schema.Picture) (plane.Plane, error) {
 	return plane.OfLevels(levels), nil
 }
 
-// decode is planeOf for a prediction, which must be finite and may be in colour.
+// decode is planeOf for a prediction, which must be finite, and grey or nearly so.
 func (s *scorer) decode(p *schema.Picture, notes *schema.Tally) (plane.Plane, error) {
 	if p.Density != nil {
 		if err := checkFinite(p); err != nil {
@@ -56,11 +57,15 @@ func (s *scorer) decode(p *schema.Picture, notes *schema.Tally) (plane.Plane, er
 	case *image.Gray, *image.Gray16:
 		return planeOf(p)
 	}
-	red, coloured := redChannel(pixels)
+	red, tinted, coloured := redChannel(pixels)
 	if coloured {
-		notes.Count("predictions in colour, taken as grey", 1)
+		pool.Release(red)
+		return plane.Plane{}, badPrediction(p, `save it in grey; in matplotlib, give imsave cmap="gray"`, "the prediction is in colour, so its brightness is not its value")
 	}
-	if coloured && !s.firstChannel {
+	if tinted {
+		notes.Count("predictions with a tint, taken as grey", 1)
+	}
+	if tinted && !s.firstChannel {
 		pool.Release(red)
 		return planeOf(p)
 	}
@@ -82,18 +87,26 @@ func checkFinite(p *schema.Picture) error {
 	return nil
 }
 
-// redChannel also reports whether the other channels differ from it anywhere.
-func redChannel(pixels image.Image) (red *image.Gray, coloured bool) {
+// A grey map may have a tint from lossy coding, and stray pixels of any colour. A colour map or an overlay has far more of both.
+const maxTint, maxStrayShare = 32, 0.01
+
+// redChannel also reports whether the channels differ anywhere, and whether they differ as in no grey map.
+func redChannel(pixels image.Image) (red *image.Gray, tinted, coloured bool) {
 	colours := picture.RGBA(pixels)
 	red = pool.Gray(colours.Rect.Dx(), colours.Rect.Dy())
+	strays := 0
 	for i := range red.Pix {
 		rgb := colours.Pix[4*i:][:3]
-		red.Pix[i], coloured = rgb[0], coloured || rgb[0] != rgb[1] || rgb[0] != rgb[2]
+		if red.Pix[i] = rgb[0]; rgb[0] != rgb[1] || rgb[0] != rgb[2] {
+			if tinted = true; slices.Max(rgb)-slices.Min(rgb) > maxTint {
+				strays++
+			}
+		}
 	}
 	if image.Image(colours) != pixels {
 		pool.Release(colours)
 	}
-	return red, coloured
+	return red, tinted, float64(strays) > maxStrayShare*float64(len(red.Pix))
 }
 
 // resized returns a new plane of the truth's size, made as the protocol says, and counts it.

@@ -38,7 +38,7 @@ type protocol struct {
 	// resize brings a prediction to the size of the truth; resizeClips, if set, does so for video.
 	resize      plane.Filter
 	resizeClips *plane.Filter
-	// firstChannel takes the red of a colour prediction, and not its luma.
+	// firstChannel takes the red of a tinted prediction, and not its luma.
 	firstChannel bool
 	// dropsEnds leaves out the first and the last labelled frame of each clip.
 	dropsEnds bool

@@ -11,6 +11,7 @@ import (
 
 	"github.com/salpack/salpack/eval/scanpath"
 	"github.com/salpack/salpack/formats"
+	"github.com/salpack/salpack/formats/all"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/internal/download"
 	"github.com/salpack/salpack/internal/fault"
@@ -33,6 +34,13 @@ var scanpathFormat = table.Format{NeedsHeader: true, Columns: []table.Column{
 type scanpathTable struct {
 	location string
 	points   map[string][]schema.Point
+	// ids has each id as it is first written, in the table's order.
+	ids []writtenID
+}
+
+type writtenID struct {
+	text string
+	line int
 }
 
 func readScanpaths(ctx context.Context, location string) (*scanpathTable, error) {
@@ -54,7 +62,7 @@ func readScanpaths(ctx context.Context, location string) (*scanpathTable, error)
 }
 
 func parseScanpaths(file io.Reader, location string) (*scanpathTable, error) {
-	t := &scanpathTable{location, map[string][]schema.Point{}}
+	t := &scanpathTable{location: location, points: map[string][]schema.Point{}}
 	return t, ofPrediction(table.Read(file, location, scanpathFormat, func(row *table.Row) error {
 		// Every scanpath needs a name, since points without an observer belong to none.
 		point := schema.Point{Observer: "#" + row.Text(scanpathColumn), X: float32(row.Float(xColumn)), Y: float32(row.Float(yColumn))}
@@ -65,9 +73,33 @@ func parseScanpaths(file io.Reader, location string) (*scanpathTable, error) {
 			return row.Errorf("x and y must be from 0 to 1, and a duration not negative").WithHint("divide pixels by the width and the height")
 		}
 		id := formats.Fold(row.Text(idColumn))
+		if t.points[id] == nil {
+			t.ids = append(t.ids, writtenID{row.Text(idColumn), row.Line})
+		}
 		t.points[id] = append(t.points[id], point)
 		return nil
 	}))
+}
+
+// checkIDs refuses an id that names no item, since its fixations would be lost to the score.
+// An id that starts with another dataset's name is for another run.
+func (t *scanpathTable) checkIDs(dataset *source.Dataset) error {
+	known, others := map[string]bool{}, map[string]bool{}
+	for _, item := range slices.Concat(dataset.Items, dataset.Unselected) {
+		known[formats.Fold(item.Key)], known[formats.Fold(dataset.ID(item))] = true, true
+	}
+	for _, adapter := range all.Adapters() {
+		name := adapter.Info().Name
+		others[name] = name != dataset.Info.Name
+	}
+	for _, id := range t.ids {
+		folded := formats.Fold(id.text)
+		if first, _, nested := strings.Cut(folded, "/"); !known[folded] && !(nested && others[first]) {
+			return fault.Dataf(BadPrediction, "%.80q is not an id of %s", id.text, dataset.Info.Name).In(t.location).At("line %d", id.line).
+				WithHint("write ids like %q, and remove the rows of pictures that are not here", dataset.Items[0].Key)
+		}
+	}
+	return nil
 }
 
 // of returns the points of a row, whose id may be written with or without its dataset.
