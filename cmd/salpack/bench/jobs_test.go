@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/salpack/salpack/audit"
 	"github.com/salpack/salpack/eval"
@@ -39,9 +40,9 @@ func validating(flags string, options audit.Options) job {
 	}}
 }
 
-func scoring(metric string) job {
-	return job{"eval IN WITH --metrics " + metric, func(ctx context.Context, at places) error {
-		_, err := eval.Evaluate(ctx, at.in, []string{at.with}, eval.Options{Rules: eval.Rules{Metrics: []string{metric}}})
+func scoring(metrics string) job {
+	return job{"eval IN WITH --metrics " + metrics, func(ctx context.Context, at places) error {
+		_, err := eval.Evaluate(ctx, at.in, []string{at.with}, eval.Options{Rules: eval.Rules{Metrics: strings.Split(metrics, ",")}})
 		return err
 	}}
 }
