@@ -84,8 +84,8 @@ func itemRows(item formats.Item) int64 {
 	return 1
 }
 
-func rowsOf(items []formats.Item) (rows int64) {
-	for _, item := range items {
+func rowsOf(items formats.Items) (rows int64) {
+	for item := range items.Values() {
 		rows += itemRows(item)
 	}
 	return rows

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/internal/ordered"
 	"github.com/salpack/salpack/manifests"
@@ -159,16 +160,15 @@ func (c *Contents) addItems(ctx context.Context, options source.Options) error {
 	}
 	for _, found := range listed {
 		c.Warnings = append(c.Warnings, found.Warnings(found.Display)...)
-		surveys, err := found.Survey(ctx)
-		if err != nil {
-			return err
-		}
 		dataset := DatasetContents{Layers: found.Layers().Names()}
 		if dataset.Description, err = found.Describe(source.Maps{}); err != nil {
 			return err
 		}
-		for index, item := range found.Items {
-			dataset.addTo(item.Split, Size{Items: 1, Rows: itemRows(item), Bytes: surveys[index].Bytes + surveys[index].VideoBytes})
+		if err := found.Survey(ctx, func(item formats.Item, files source.Survey) error {
+			dataset.addTo(item.Split, Size{Items: 1, Rows: itemRows(item), Bytes: files.Bytes + files.VideoBytes})
+			return nil
+		}); err != nil {
+			return err
 		}
 		if dataset.Statistics, err = measureItems(ctx, found, c.unreadable); err != nil {
 			return err

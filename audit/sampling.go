@@ -100,17 +100,17 @@ func measureItems(ctx context.Context, dataset *source.Dataset, bad func(*fault.
 		Bad:  func(problem source.Problem) error { bad(problem.Err); return nil },
 	}
 	all := dataset.Items
-	small := rowsOf(all) <= sampleRows && !slices.ContainsFunc(all, func(item formats.Item) bool { return itemRows(item) == 0 })
+	small := rowsOf(all) <= sampleRows && !all.Any(func(item formats.Item) bool { return itemRows(item) == 0 })
 	reading := source.Reading{Want: measuredLayers | schema.FixationsLayer | schema.GazeLayer | schema.HeadLayer}
-	if small || !slices.ContainsFunc(all, func(item formats.Item) bool { return item.Clip }) {
-		err := source.Stream(ctx, dataset, pick(all, sampleRows), reading, consumer)
+	if small || !dataset.Any(func(kind formats.Kind) bool { return kind.Clip }) {
+		err := source.Stream(ctx, dataset, formats.ItemsOf(pick(all, sampleRows)...), reading, consumer)
 		return tally.statistics(!small), err
 	}
 	clips := pick(all, sampleClips)
 	for _, clip := range clips {
 		step := (cmp.Or(clip.Frames, assumedFrames)*len(clips)-1)/sampleRows + 1
 		reading.Frames = func(index int) bool { return index%step == 0 && index/step < sampleRows/len(clips) }
-		if err := source.Stream(ctx, dataset, []formats.Item{clip}, reading, consumer); err != nil {
+		if err := source.Stream(ctx, dataset, formats.ItemsOf(clip), reading, consumer); err != nil {
 			return Statistics{}, err
 		}
 	}
@@ -118,9 +118,9 @@ func measureItems(ctx context.Context, dataset *source.Dataset, bad func(*fault.
 }
 
 // pick returns at most count evenly spaced items.
-func pick(items []formats.Item, count int64) (picked []formats.Item) {
-	for _, index := range spread(int64(len(items)), count) {
-		picked = append(picked, items[index])
+func pick(items formats.Items, count int64) (picked []formats.Item) {
+	for _, index := range spread(int64(items.Len()), count) {
+		picked = append(picked, items.At(int(index)))
 	}
 	return picked
 }

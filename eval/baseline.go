@@ -142,7 +142,7 @@ func (r *baselineRun) writeAll(ctx context.Context, path string) error {
 
 func (r *baselineRun) reading() source.Reading { return source.Reading{Want: r.layer, Maps: r.Maps} }
 
-func (r *baselineRun) write(ctx context.Context, items []formats.Item, paint painter) error {
+func (r *baselineRun) write(ctx context.Context, items formats.Items, paint painter) error {
 	return source.Stream(ctx, r.dataset, items, r.reading(), source.Consumer[bool]{
 		Work: func(sample *schema.Sample) (bool, error) { return r.writeRow(sample, paint) },
 		Take: func(written bool) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"image"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/eval/plane"
@@ -17,8 +16,8 @@ import (
 )
 
 // labelledItems returns those of a split that have a layer.
-func labelledItems(dataset *source.Dataset, split string, layer schema.Layers) []formats.Item {
-	return slices.DeleteFunc(dataset.ItemsOf(split), func(item formats.Item) bool { return !source.Layers(item).Has(layer) })
+func labelledItems(dataset *source.Dataset, split string, layer schema.Layers) formats.Items {
+	return dataset.Items.Where(func(item formats.Item) bool { return item.Split == split && source.Layers(item).Has(layer) })
 }
 
 // copyOfTruth returns a plane of floats, of the given size or else its own. A row without its truth gives an empty one.
@@ -64,21 +63,22 @@ const donorBatch = 32
 
 // writeOthers gives each item the map of the one that is half way round its split, and so seldom of its own group or video.
 func (r *baselineRun) writeOthers(ctx context.Context) error {
-	var splits [][]formats.Item
+	var splits []formats.Items
 	for _, split := range r.dataset.Splits() {
 		items, err := r.itemsWithMaps(ctx, split)
 		if err != nil {
 			return err
-		} else if len(items) == 1 {
+		} else if items.Len() == 1 {
 			return fault.Usagef("the split %s has one labelled item, and no other whose map could predict it", split).WithHint("choose other splits with --split")
 		}
 		splits = append(splits, items)
 	}
 	for _, items := range splits {
-		donors := slices.Concat(items[len(items)/2:], items[:len(items)/2])
-		for first := 0; first < len(items); first += donorBatch {
-			last := min(first+donorBatch, len(items))
-			if err := r.writeDonated(ctx, items[first:last], donors[first:last]); err != nil {
+		count := items.Len()
+		donors := items.Slice(count/2, count).Concat(items.Slice(0, count/2))
+		for first := 0; first < count; first += donorBatch {
+			last := min(first+donorBatch, count)
+			if err := r.writeDonated(ctx, items.Slice(first, last), donors.Slice(first, last)); err != nil {
 				return err
 			}
 		}
@@ -90,12 +90,13 @@ func (r *baselineRun) writeOthers(ctx context.Context) error {
 }
 
 // itemsWithMaps is labelledItems made sure. A store must be read for that, since it lists an item with all the layers of its shard.
-func (r *baselineRun) itemsWithMaps(ctx context.Context, split string) (items []formats.Item, err error) {
+func (r *baselineRun) itemsWithMaps(ctx context.Context, split string) (formats.Items, error) {
 	listed, hasMap := labelledItems(r.dataset, split, r.layer), false
 	if !r.dataset.Stored() {
 		return listed, nil
 	}
-	err = source.Stream(ctx, r.dataset, listed, r.reading(), source.Consumer[bool]{
+	var items formats.ItemWriter
+	err := source.Stream(ctx, r.dataset, listed, r.reading(), source.Consumer[bool]{
 		Work: func(sample *schema.Sample) (bool, error) { return sample.Layers().Has(r.layer), nil },
 		Take: func(labelled bool) error {
 			hasMap = hasMap || labelled
@@ -103,22 +104,22 @@ func (r *baselineRun) itemsWithMaps(ctx context.Context, split string) (items []
 		},
 		Done: func(outcome source.Outcome) error {
 			if hasMap {
-				items = append(items, outcome.Item)
+				items.Add(outcome.Item)
 			}
 			hasMap = false
 			return nil
 		},
 	})
-	return items, err
+	return items.Finish(), err
 }
 
-func (r *baselineRun) writeDonated(ctx context.Context, items, donors []formats.Item) error {
+func (r *baselineRun) writeDonated(ctx context.Context, items, donors formats.Items) error {
 	maps, err := r.firstMaps(ctx, donors)
 	if err != nil {
 		return err
 	}
 	painters := map[string]painter{}
-	for index, item := range items {
+	for index, item := range items.All() {
 		defer maps[index].Release()
 		painters[r.dataset.ID(item)] = bySize(func(size image.Point) plane.Plane { return plane.PillowBilinear.Resize(maps[index], size) })
 	}
@@ -131,7 +132,7 @@ func (r *baselineRun) writeDonated(ctx context.Context, items, donors []formats.
 }
 
 // firstMaps returns each item's first map that is not blank, or else a blank one.
-func (r *baselineRun) firstMaps(ctx context.Context, items []formats.Item) (maps []plane.Plane, err error) {
+func (r *baselineRun) firstMaps(ctx context.Context, items formats.Items) (maps []plane.Plane, err error) {
 	first := plane.New(1, 1)
 	err = source.Stream(ctx, r.dataset, items, r.reading(), source.Consumer[plane.Plane]{
 		Work: func(sample *schema.Sample) (plane.Plane, error) { return copyOfTruth(sample, r.layer, image.Point{}) },

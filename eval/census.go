@@ -30,7 +30,7 @@ type census struct {
 }
 
 // takeCensus reads the rows' points, and no more of their maps than the size.
-func (s *scorer) takeCensus(ctx context.Context, items []formats.Item) (*census, error) {
+func (s *scorer) takeCensus(ctx context.Context, items formats.Items) (*census, error) {
 	type fixated struct {
 		size image.Point
 		gaze.Pixels

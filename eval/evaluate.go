@@ -109,9 +109,9 @@ func (r *run) openModel(ctx context.Context, path, location string) (model, erro
 }
 
 // predicted reports whether any model has a prediction for any of the items.
-func (r *run) predicted(dataset *source.Dataset, items []formats.Item) (bool, error) {
+func (r *run) predicted(dataset *source.Dataset, items formats.Items) (bool, error) {
 	for _, m := range r.models {
-		for _, item := range items {
+		for item := range items.Values() {
 			if has, err := m.has(dataset.ID(item)); has || err != nil {
 				return has, err
 			}
@@ -182,9 +182,9 @@ func (r *run) extendNeeds() error {
 		return fault.Usagef("--plot needs fixations, or --target mask")
 	case r.Baselines != "" && !s.takes("ig"):
 		return fault.Usagef("--ig-baseline needs ig among the --metrics")
-	case s.average == ByGroup && slices.ContainsFunc(s.dataset.Items, func(item formats.Item) bool { return item.Group == "" }):
+	case s.average == ByGroup && s.dataset.Any(func(kind formats.Kind) bool { return !kind.Grouped }):
 		return fault.Usagef("%s has no groups to average by", name)
-	case s.kind == scanpaths && slices.ContainsFunc(s.dataset.Items, func(item formats.Item) bool { return item.Clip }):
+	case s.kind == scanpaths && s.dataset.Any(func(kind formats.Kind) bool { return kind.Clip }):
 		return fault.Usagef("scanpaths are compared on still pictures, and %s has clips", name)
 	}
 	if r.Curves {
@@ -201,23 +201,23 @@ func (r *run) chooseItems() error {
 	var example string
 	for _, split := range s.dataset.Splits() {
 		items, wanted := labelledItems(s.dataset, split, s.target.Layer()), len(r.Source.Splits) > 0
-		if len(items) == 0 && wanted {
+		if items.Len() == 0 && wanted {
 			return fault.Usagef("the split %s of %s has no %s to score against", split, s.dataset.Info.Name, s.target.Layer())
-		} else if len(items) == 0 {
+		} else if items.Len() == 0 {
 			continue
 		}
-		if example = exampleFile(items[0]); !wanted {
+		if example = exampleFile(items.At(0)); !wanted {
 			var err error
 			if wanted, err = r.predicted(s.dataset, items); err != nil {
 				return err
 			}
 		}
 		if wanted {
-			r.items, r.splits = append(r.items, items...), append(r.splits, split)
-			r.notes.Count("items without a label, left out", int64(len(s.dataset.ItemsOf(split))-len(items)))
+			r.items, r.splits = r.items.Concat(items), append(r.splits, split)
+			r.notes.Count("items without a label, left out", int64(s.dataset.ItemsOf(split).Len()-items.Len()))
 		}
 	}
-	if len(r.items) == 0 {
+	if r.items.Len() == 0 {
 		return fault.Dataf(source.NoPairedFile, "there is no prediction for any labelled row of %s", s.dataset.Info.Name).In(r.locations[0]).
 			WithHint("name each after the id of its row, such as %s", example)
 	}

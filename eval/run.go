@@ -19,7 +19,7 @@ type run struct {
 	locations []string
 	models    []model
 	scorer    *scorer
-	items     []formats.Item
+	items     formats.Items
 	splits    []string
 
 	standings []*standing
@@ -63,12 +63,12 @@ func (r *run) executeVerified(ctx context.Context) (*Report, error) {
 }
 
 func (r *run) execute(ctx context.Context) (*Report, error) {
-	s, batch := r.scorer, len(r.items)
+	s, batch := r.scorer, r.items.Len()
 	r.expected = forecastRows(r.items)
 	if s.needs.any(needsOtherRows) && s.shuffle == sameClip {
 		batch = 1
 	}
-	for items := range slices.Chunk(r.items, batch) {
+	for items := range r.items.Chunks(batch) {
 		var others *census
 		var err error
 		if s.needs.any(needsOtherRows) {
@@ -88,8 +88,8 @@ func (r *run) execute(ctx context.Context) (*Report, error) {
 	return r.report(), nil
 }
 
-func forecastRows(items []formats.Item) (rows int64) {
-	for _, item := range items {
+func forecastRows(items formats.Items) (rows int64) {
+	for item := range items.Values() {
 		rows += int64(max(item.Frames, 1))
 	}
 	return rows

@@ -85,7 +85,7 @@ func parseScanpaths(file io.Reader, location string) (*scanpathTable, error) {
 // An id that starts with another dataset's name is for another run.
 func (t *scanpathTable) checkIDs(dataset *source.Dataset) error {
 	known, others := map[string]bool{}, map[string]bool{}
-	for _, item := range slices.Concat(dataset.Items, dataset.Unselected) {
+	for item := range dataset.Items.Concat(dataset.Unselected).Values() {
 		known[formats.Fold(item.Key)], known[formats.Fold(dataset.ID(item))] = true, true
 	}
 	for _, adapter := range all.Adapters() {
@@ -96,7 +96,7 @@ func (t *scanpathTable) checkIDs(dataset *source.Dataset) error {
 		folded := formats.Fold(id.text)
 		if first, _, nested := strings.Cut(folded, "/"); !known[folded] && !(nested && others[first]) {
 			return fault.Dataf(BadPrediction, "%.80q is not an id of %s", id.text, dataset.Info.Name).In(t.location).At("line %d", id.line).
-				WithHint("write ids like %q, and remove the rows of pictures that are not here", dataset.Items[0].Key)
+				WithHint("write ids like %q, and remove the rows of pictures that are not here", dataset.Items.At(0).Key)
 		}
 	}
 	return nil

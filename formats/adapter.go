@@ -85,7 +85,7 @@ type ListOptions struct {
 
 // Listing is what a download holds.
 type Listing struct {
-	Items []Item
+	Items Items
 	// Warnings say what is missing, unpaired or assumed; see Warn.
 	Warnings []schema.Finding
 	// Release, Recipe and HeadRecipe, where set, replace those of Info for this packaging.

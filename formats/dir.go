@@ -10,7 +10,9 @@ import (
 	"sync/atomic"
 
 	"github.com/fvbommel/sortorder"
+	"github.com/salpack/salpack/internal/folders"
 	"github.com/salpack/salpack/internal/litter"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // Dir is a folder of a Tree. Lookups ignore letter case, and litter such as
@@ -38,26 +40,27 @@ func (d *Dir) load() error {
 	if d.loaded.Load() {
 		return nil
 	}
-	entries, err := fs.ReadDir(d.tree.fsys, d.Path)
-	if err != nil {
-		return readError(d.Path, err)
-	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return sortorder.NaturalCompare(a.Name(), b.Name()) })
-	files := make([]string, 0, len(entries))
-	for _, entry := range entries {
+	var subs []string
+	files := spool.NewSorterFunc(spool.Nothing, sortorder.NaturalCompare)
+	if err := folders.Each(d.tree.fsys, d.Path, func(entry fs.DirEntry) {
 		switch name := entry.Name(); {
 		case litter.Is(name):
 		case entry.IsDir():
-			sub := &Dir{Path: path.Join(d.Path, name), parent: d, tree: d.tree}
-			if d.subs == nil {
-				d.subByName = map[string]*Dir{}
-			}
-			d.subs, d.subByName[name] = append(d.subs, sub), sub
+			subs = append(subs, name)
 		default:
-			files = append(files, name)
+			files.Add(name, struct{}{})
 		}
+	}); err != nil {
+		return readError(d.Path, err)
 	}
-	d.files = newNameList(files)
+	for _, name := range slices.SortedFunc(slices.Values(subs), sortorder.NaturalCompare) {
+		sub := &Dir{Path: path.Join(d.Path, name), parent: d, tree: d.tree}
+		if d.subs == nil {
+			d.subByName = map[string]*Dir{}
+		}
+		d.subs, d.subByName[name] = append(d.subs, sub), sub
+	}
+	d.files = newNameList(&d.tree.names, files.Finish().Keys())
 	d.loaded.Store(true)
 	return nil
 }
@@ -141,7 +144,7 @@ func (d *Dir) fileNames() nameList {
 }
 
 // FileCount returns the number of files in the folder itself.
-func (d *Dir) FileCount() int { return d.fileNames().count() }
+func (d *Dir) FileCount() int { return d.fileNames().count }
 
 // Files yields the names of the files that have one of the extensions (given
 // as ".png"), or of all files if none is given, in natural order.
@@ -158,9 +161,12 @@ func (d *Dir) First(extensions ...string) string {
 }
 
 // File returns the tree path of the file that has the first of the names to
-// occur, or "". A miss reads every name; to pair many files, use ByStem.
+// occur, or "". A miss may read every name; to pair many files, use ByStem.
 func (d *Dir) File(names ...string) string {
 	for _, name := range names {
+		if !d.fileNames().mayHave(path.Ext(name)) {
+			continue
+		}
 		if d.fileNames().contains(name) {
 			return d.Join(name)
 		}

@@ -14,8 +14,8 @@ const MaxFrames = 1_000_000
 // ScaleAttribute holds a row's own pixels in a degree, where stimuli were shown at different scales.
 const ScaleAttribute = "pixels_per_degree"
 
-// Item is one picture or clip of a download. It travels as JSON and a plan
-// holds all of them, so it names a clip's folders and not each frame's files.
+// Item is one picture or clip of a download. It travels as JSON, so it
+// names a clip's folders and not each frame's files.
 type Item struct {
 	// Key is the id without dataset and frame: "0601", "apple/apple_001", "10s/Ski".
 	Key string `json:"key"`
@@ -39,7 +39,7 @@ type Item struct {
 	Has schema.Layers `json:"has"`
 	// Files names everything but Video that Open reads, so that a change is noticed.
 	Files []File `json:"files,omitempty"`
-	// Attributes are added to those of each row.
+	// Attributes are added to those of each row. A value may come back as JSON would give it.
 	Attributes map[string]any `json:"attributes,omitempty"`
 	// Facts is whatever else the adapter wants back in Open.
 	Facts json.RawMessage `json:"facts,omitempty"`

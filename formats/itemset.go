@@ -51,13 +51,15 @@ func (s *ItemSet) AttachVideo(key, path string) {
 // Finish lets complete fill in each item, and lists those that then have any layer, in natural order.
 func (s *ItemSet) Finish(complete func(*Item) error) (*Listing, error) {
 	byKey := func(a, b *Item) int { return sortorder.NaturalCompare(a.Key, b.Key) }
+	var listed ItemWriter
 	for _, item := range slices.SortedFunc(maps.Values(s.byLowerKey), byKey) {
 		if err := complete(item); err != nil {
 			return nil, err
 		}
 		if item.Has != 0 {
-			s.Items = append(s.Items, *item)
+			listed.Add(*item)
 		}
 	}
+	s.Items = s.Items.Concat(listed.Finish())
 	return &s.Listing, nil
 }

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -8,30 +9,53 @@ import (
 	"strings"
 
 	"github.com/fvbommel/sortorder"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // nameList holds file names in natural order. A tree may have millions, nearly all of them
 // numbered frames, so of a run such as 0001.png to 0450.png it keeps only the first.
 type nameList struct {
-	firsts string // the first name of each run, end to end
-	runs   []nameRun
+	runs  spool.List[nameRun]
+	count int
+	// extensions holds those of the names, so that most searches for what is not here read no name.
+	extensions []string
 }
 
-// nameRun has the totals of a run and those before it.
-type nameRun struct{ bytes, names uint32 }
+// maxExtensions is more than a folder of a dataset has. A list with as many may have any other.
+const maxExtensions = 16
 
-func newNameList(sorted []string) nameList {
-	var firsts strings.Builder
-	var runs []nameRun
-	for index, name := range sorted {
-		if index > 0 && countOn(sorted[index-1], 1) == name {
-			runs[len(runs)-1].names++
-			continue
+// nameRun is a name, and the number of those that count on from it, with itself.
+type nameRun struct {
+	first string
+	count int
+}
+
+func codeRun(c *spool.Coder, run *nameRun) {
+	spool.Text(c, &run.first)
+	spool.Number(c, &run.count)
+}
+
+func newNameList(store *spool.Store, sorted iter.Seq[string]) (list nameList) {
+	runs, run := spool.NewWriterIn(store, codeRun), nameRun{}
+	for name := range sorted {
+		if run.count > 0 && countOn(run.first, run.count) != name {
+			runs.Add(run)
+			run = nameRun{}
 		}
-		firsts.WriteString(name)
-		runs = append(runs, nameRun{uint32(firsts.Len()), uint32(index + 1)})
+		if extension := path.Ext(name); run.count == 0 && !list.mayHave(extension) {
+			list.extensions = append(list.extensions, strings.Clone(extension))
+		}
+		run, list.count = nameRun{cmp.Or(run.first, name), run.count + 1}, list.count+1
 	}
-	return nameList{firsts.String(), runs}
+	if run.count > 0 {
+		runs.Add(run)
+	}
+	list.runs = runs.Finish()
+	return list
+}
+
+func (l nameList) mayHave(extension string) bool {
+	return len(l.extensions) == maxExtensions || slices.ContainsFunc(l.extensions, func(known string) bool { return strings.EqualFold(known, extension) })
 }
 
 // countOn adds to the last number in a name's stem. It returns "" if the sum does not fit in that number's digits.
@@ -55,31 +79,15 @@ func countOn(name string, steps int) string {
 	return string(next)
 }
 
-func (l nameList) run(index int) (first string, count int) {
-	var before nameRun
-	if index > 0 {
-		before = l.runs[index-1]
-	}
-	return l.firsts[before.bytes:l.runs[index].bytes], int(l.runs[index].names - before.names)
-}
-
-func (l nameList) count() int {
-	if len(l.runs) == 0 {
-		return 0
-	}
-	return int(l.runs[len(l.runs)-1].names)
-}
-
 // where yields the names of each run whose first passes a test, which must not depend on the number.
 func (l nameList) where(test func(first string) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for index := range l.runs {
-			first, count := l.run(index)
-			if !test(first) {
+		for run := range l.runs.Values() {
+			if !test(run.first) {
 				continue
 			}
-			for steps := range count {
-				if !yield(countOn(first, steps)) {
+			for steps := range run.count {
+				if !yield(countOn(run.first, steps)) {
 					return
 				}
 			}
@@ -94,6 +102,9 @@ func (l nameList) ending(endings []string) iter.Seq[string] {
 		return len(endings) == 0 || slices.ContainsFunc(endings, func(ending string) bool { return HasExtension(first, path.Ext(ending)) })
 	}
 	return func(yield func(string) bool) {
+		if len(endings) > 0 && !slices.ContainsFunc(endings, func(ending string) bool { return path.Ext(ending) == "" || l.mayHave(path.Ext(ending)) }) {
+			return
+		}
 		for name := range l.where(mayEnd) {
 			if (len(endings) == 0 || HasExtension(name, endings...)) && !yield(name) {
 				return
@@ -103,14 +114,11 @@ func (l nameList) ending(endings []string) iter.Seq[string] {
 }
 
 func (l nameList) contains(name string) bool {
-	after := sort.Search(len(l.runs), func(index int) bool {
-		first, _ := l.run(index)
-		return sortorder.NaturalLess(name, first)
-	})
+	after := sort.Search(l.runs.Len(), func(index int) bool { return sortorder.NaturalLess(name, l.runs.At(index).first) })
 	if after == 0 {
 		return false
 	}
-	first, count := l.run(after - 1)
-	_, found := sort.Find(count, func(steps int) int { return sortorder.NaturalCompare(name, countOn(first, steps)) })
+	run := l.runs.At(after - 1)
+	_, found := sort.Find(run.count, func(steps int) int { return sortorder.NaturalCompare(name, countOn(run.first, steps)) })
 	return found
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fvbommel/sortorder"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 func TestNameListKeepsEveryNameInFewRuns(t *testing.T) {
@@ -16,13 +17,13 @@ func TestNameListKeepsEveryNameInFewRuns(t *testing.T) {
 		}
 	}
 	slices.SortFunc(names, sortorder.NaturalCompare)
-	list := newNameList(names)
-	if got := slices.Collect(list.ending(nil)); !slices.Equal(got, names) || list.count() != len(names) {
-		t.Fatalf("%d names came back as %d, counted as %d", len(names), len(got), list.count())
+	list := newNameList(&spool.Store{}, slices.Values(names))
+	if got := slices.Collect(list.ending(nil)); !slices.Equal(got, names) || list.count != len(names) {
+		t.Fatalf("%d names came back as %d, counted as %d", len(names), len(got), list.count)
 	}
 	// The gap cuts both series, and the unpadded one also starts anew at 10, 100 and 1000. The other names make 7.
-	if len(list.runs) != 2+5+7 {
-		t.Errorf("there are %d runs", len(list.runs))
+	if list.runs.Len() != 2+5+7 {
+		t.Errorf("there are %d runs", list.runs.Len())
 	}
 	if got := slices.Collect(list.ending([]string{"123.PNG", ".mp3"})); !slices.Equal(got, []string{"0123.png", "1123.png", "clip1.mp3"}) {
 		t.Errorf("the endings gave %q", got)

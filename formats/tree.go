@@ -15,6 +15,7 @@ import (
 	"github.com/salpack/salpack/internal/download/scratch"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/ordered"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // Tree is a download's files, with each folder listed once, on first need.
@@ -25,6 +26,8 @@ type Tree struct {
 	root   *Dir
 	all    []*Dir
 	byName map[string][]*Dir
+	// names holds those of the files of all folders.
+	names  spool.Store
 	shared cache.Once[any, any]
 	// keptOpen has a *RandomFile for each key.
 	keptOpen sync.Map

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"iter"
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
@@ -14,8 +15,8 @@ import (
 type conversion interface {
 	kind() manifests.Kind
 	Columns() []schema.Column
-	// Bundles returns the positions of a split's items, in the sets that go to one task and in the order of dealing.
-	Bundles(items []formats.Item, split string) [][]int
+	// Bundles yields the positions of a split's items, in the sets that go to one task and in the order of dealing.
+	Bundles(items formats.Items, split string) iter.Seq[[]int]
 	// Stamp changes when the files do that an item's rows are made from, besides those of its dataset.
 	Stamp(dataset *source.Dataset, item formats.Item) (string, error)
 	// forecast estimates the rows and bytes that a bundle will give.
@@ -56,13 +57,14 @@ func (storeConversion) Close() error             { return nil }
 
 func (storeConversion) Stamp(*source.Dataset, formats.Item) (string, error) { return "", nil }
 
-func (storeConversion) Bundles(items []formats.Item, split string) (bundles [][]int) {
-	for index, item := range items {
-		if item.Split == split {
-			bundles = append(bundles, []int{index})
+func (storeConversion) Bundles(items formats.Items, split string) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		for position, item := range items.All() {
+			if item.Split == split && !yield([]int{position}) {
+				return
+			}
 		}
 	}
-	return bundles
 }
 
 func (c storeConversion) newShaper(dataset *source.Dataset) (shaper, error) {
@@ -103,7 +105,7 @@ const (
 )
 
 func (storeConversion) forecast(dataset *source.Dataset, bundle bundle) (rows, bytes int64) {
-	item, frames, files := bundle.items[0], bundle.frames()[0], bundle.surveys[0]
+	item, frames, files := bundle.items[0], bundle.frames[0], bundle.surveys[0]
 	rendered := source.Layers(item) &^ item.Has &^ schema.ImageLayer
 	mapBytes := int64(flatMapBytes)
 	if dataset.Info.Projection == schema.Equirectangular {
@@ -118,7 +120,7 @@ type trainingConversion struct{ *training.Conversion }
 func (trainingConversion) kind() manifests.Kind { return manifests.TrainingShards }
 
 func (c trainingConversion) forecast(_ *source.Dataset, bundle bundle) (rows, bytes int64) {
-	return c.Forecast(bundle.items, bundle.frames())
+	return c.Forecast(bundle.items, bundle.frames)
 }
 
 func (c trainingConversion) newShaper(dataset *source.Dataset) (shaper, error) {

@@ -3,12 +3,13 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"slices"
+	"iter"
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/ingest/training"
 	"github.com/salpack/salpack/internal/picture"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/internal/version"
 	"github.com/salpack/salpack/internal/video"
 	"github.com/salpack/salpack/manifests"
@@ -21,7 +22,7 @@ const warningsOfAKind = 3
 // planDataset cuts a dataset into tasks. It never looks at the destination, so every run cuts alike.
 func (p *Plan) planDataset(ctx context.Context, dataset *source.Dataset, selection training.Selection) (*DatasetPlan, error) {
 	options := p.job.Options
-	hasVideo := slices.ContainsFunc(dataset.Items, func(item formats.Item) bool { return item.Video != "" })
+	hasVideo := dataset.Any(func(kind formats.Kind) bool { return kind.Video })
 	if hasVideo {
 		go video.Version(ctx) // ffmpeg starts slowly, so it does while the files are surveyed
 	}
@@ -29,7 +30,8 @@ func (p *Plan) planDataset(ctx context.Context, dataset *source.Dataset, selecti
 	if err != nil {
 		return nil, err
 	}
-	surveys, err := p.executor.survey(ctx, dataset)
+	surveys := spool.NewWriter(codeSurvey)
+	fingerprint, err := p.executor.survey(ctx, dataset, surveys.Add)
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +48,12 @@ func (p *Plan) planDataset(ctx context.Context, dataset *source.Dataset, selecti
 	ofOptions := append(dataset.Unheeded(options.Maps), selection.Warnings...)
 	d.Warnings = append(schema.Condense(dataset.Warnings(dataset.Display), warningsOfAKind), ofOptions...)
 	d.entry = manifests.Dataset{
-		Description: description, Options: options.record(), Versions: versions, Fingerprint: fingerprint(surveys), Origins: selection.Origins,
+		Description: description, Options: options.record(), Versions: versions, Fingerprint: fingerprint, Origins: selection.Origins,
 		Warnings: append(schema.Condense(dataset.Warnings(dataset.Relative), warningsOfAKind), ofOptions...),
 	}
+	listed := surveyed{dataset, surveys.Finish()}
 	for _, split := range dataset.Splits() {
-		p.cutSplit(d, dataset, split, surveys)
+		p.cutSplit(d, listed, split)
 	}
 	d.Tasks, d.records = len(d.tasks), make([]*record, len(d.tasks))
 	return d, p.checkPromise(d, dataset)
@@ -65,63 +68,67 @@ func LocalVersions(ctx context.Context, withVideo bool) (versions manifests.Vers
 	return versions, err
 }
 
-// bundle is items that go to one task together.
+// surveyed is a dataset, with a survey of each of its items.
+type surveyed struct {
+	*source.Dataset
+	surveys spool.List[source.Survey]
+}
+
+// bundle is items that go to one task together, with the forecast length of each.
 type bundle struct {
 	items   []formats.Item
 	surveys []source.Survey
+	frames  []int64
 }
 
-func newBundle(dataset *source.Dataset, surveys []source.Survey, positions []int) bundle {
-	return bundle{pick(dataset.Items, positions), pick(surveys, positions)}
+// pick fills a bundle with the items at some positions.
+func (s surveyed) pick(b *bundle, positions []int) {
+	*b = bundle{b.items[:0], b.surveys[:0], b.frames[:0]}
+	for _, position := range positions {
+		item, survey := s.Items.At(position), s.surveys.At(position)
+		b.items, b.surveys, b.frames = append(b.items, item), append(b.surveys, survey), append(b.frames, forecastFrames(item, survey))
+	}
 }
 
-// pick returns the elements at some positions. A plan holds every item, so it shares them where it can.
-func pick[T any](all []T, positions []int) []T {
-	first, count := positions[0], len(positions)
-	if positions[count-1] == first+count-1 && slices.IsSorted(positions) {
-		return slices.Clip(all[first : first+count])
-	}
-	picked := make([]T, count)
-	for index, position := range positions {
-		picked[index] = all[position]
-	}
-	return picked
+// dealt is the positions of a bundle's items, and the number of their task.
+type dealt struct {
+	task      int
+	positions []int
 }
 
-// frames forecasts the length of each item.
-func (b bundle) frames() []int64 {
-	frames := make([]int64, len(b.items))
-	for index, item := range b.items {
-		frames[index] = forecastFrames(item, b.surveys[index])
-	}
-	return frames
+func codeDealt(c *spool.Coder, d *dealt) {
+	spool.Number(c, &d.task)
+	spool.Slice(c, &d.positions, spool.Number[int])
 }
 
 // cutSplit fills each task before it begins the next, so that mending a file moves no earlier cut.
-func (p *Plan) cutSplit(d *DatasetPlan, dataset *source.Dataset, split string, surveys []source.Survey) {
+func (p *Plan) cutSplit(d *DatasetPlan, dataset surveyed, split string) {
 	options, conversion := p.job.Options, p.executor.conversion
 	shuffled, capacity := options.Training != nil && options.Training.Shuffle, options.ShardSize
 	if shuffled { // the rows of a task are mixed across all its shards
 		capacity = max(capacity, DefaultShardSize)
 	}
-	forecast, tasks, bundles := Forecast{Split: split}, []Task{{}}, [][][]int{nil} // of each task, as positions
-	for _, positions := range conversion.Bundles(dataset.Items, split) {
-		rows, bytes := conversion.forecast(dataset, newBundle(dataset, surveys, positions))
-		if last := len(tasks) - 1; len(bundles[last]) > 0 && tasks[last].Bytes+bytes > capacity {
-			tasks, bundles = append(tasks, Task{}), append(bundles, nil)
+	forecast, bundles := Forecast{Split: split}, spool.NewSorter(codeDealt)
+	var tasks []Task
+	var next bundle
+	for positions := range conversion.Bundles(dataset.Items, split) {
+		dataset.pick(&next, positions)
+		rows, bytes := conversion.forecast(dataset.Dataset, next)
+		if len(tasks) == 0 || tasks[len(tasks)-1].Bytes+bytes > capacity {
+			tasks = append(tasks, Task{Dataset: d.Name, Split: split, Number: len(tasks)})
 		}
-		last := len(tasks) - 1
-		tasks[last].Bytes, bundles[last] = tasks[last].Bytes+bytes, append(bundles[last], positions)
+		task, place := len(tasks)-1, 0
+		if tasks[task].Bytes += bytes; shuffled {
+			place = positions[0] // sources are read fastest in their own order
+		}
+		bundles.Add(spool.NumberKey(task, place), dealt{task, positions})
 		forecast.Items, forecast.Rows, forecast.Bytes = forecast.Items+int64(len(positions)), forecast.Rows+rows, forecast.Bytes+bytes
 	}
 	options.spread(tasks, forecast.Bytes)
+	dataset.fill(tasks, bundles.Finish().Values())
 	shared := asJSON([]any{d.entry.Description, d.entry.Options, d.entry.Versions, conversion.Columns(), split})
-	for number, task := range tasks {
-		if shuffled { // sources are read fastest in their own order
-			slices.SortFunc(bundles[number], func(a, b []int) int { return a[0] - b[0] })
-		}
-		task.Dataset, task.Split, task.Number = d.Name, split, number
-		task.take(newBundle(dataset, surveys, slices.Concat(bundles[number]...)), shared)
+	for _, task := range tasks {
+		task.Hash = shortHash(shared, asJSON(task.Inputs), asJSON(task.Files))
 		d.tasks = append(d.tasks, task)
 		forecast.Shards += max(1, int64(task.Files), (task.Bytes-1)/largestShard(options.ShardSize)+1)
 	}
@@ -129,13 +136,27 @@ func (p *Plan) cutSplit(d *DatasetPlan, dataset *source.Dataset, split string, s
 	d.Splits = append(d.Splits, forecast)
 }
 
-// take gives a task its items, and the hash of those and of what it shares with other tasks.
-func (t *Task) take(all bundle, shared string) {
-	for _, frames := range all.frames() {
-		t.Frames += frames
+// fill gives tasks their items, which are parts of one list, from bundles in the order of the tasks.
+func (s surveyed) fill(tasks []Task, bundles iter.Seq[dealt]) {
+	var items formats.ItemWriter
+	var next bundle
+	ends, inputs := make([]int, len(tasks)+1), make([]fingerprinter, len(tasks))
+	for task := range inputs {
+		inputs[task] = newFingerprinter()
 	}
-	t.Items, t.Inputs = all.items, fingerprint(all.surveys)
-	t.Hash = shortHash(shared, asJSON(t.Inputs), asJSON(t.Files))
+	for b := range bundles {
+		s.pick(&next, b.positions)
+		for index, item := range next.items {
+			items.Add(item)
+			inputs[b.task].add(next.surveys[index])
+			tasks[b.task].Frames += next.frames[index]
+		}
+		ends[b.task+1] = items.Len()
+	}
+	all := items.Finish()
+	for task := range tasks {
+		tasks[task].Items, tasks[task].Inputs = all.Slice(ends[task], ends[task+1]), inputs[task].sum()
+	}
 }
 
 // forecastFrames guesses the length of a clip that its listing does not give. Asking ffmpeg would take a tenth of a second for each.

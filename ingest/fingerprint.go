@@ -5,30 +5,47 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"hash"
 
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/manifests"
 )
 
-// survey looks at the files of each item, with those that the conversion adds.
-func (e *Executor) survey(ctx context.Context, dataset *source.Dataset) ([]source.Survey, error) {
-	surveys, err := dataset.Survey(ctx)
-	for index := 0; err == nil && index < len(surveys); index++ {
-		var stamp string
-		if stamp, err = e.conversion.Stamp(dataset, dataset.Items[index]); stamp != "" {
-			surveys[index].Files = sha256.Sum256(append(surveys[index].Files[:], stamp...))
+// survey visits what each item's files are like, with those that the conversion adds.
+func (e *Executor) survey(ctx context.Context, dataset *source.Dataset, visit func(source.Survey)) (manifests.Fingerprint, error) {
+	all := newFingerprinter()
+	err := dataset.Survey(ctx, func(item formats.Item, survey source.Survey) error {
+		stamp, err := e.conversion.Stamp(dataset, item)
+		if stamp != "" {
+			survey.Files = sha256.Sum256(append(survey.Files[:], stamp...))
 		}
-	}
-	return surveys, err
+		all.add(survey)
+		visit(survey)
+		return err
+	})
+	return all.sum(), err
 }
 
-func fingerprint(surveys []source.Survey) manifests.Fingerprint {
-	files, items := sha256.New(), sha256.New()
-	for _, survey := range surveys {
-		files.Write(survey.Files[:])
-		items.Write(survey.Item[:])
-	}
-	return manifests.Fingerprint{Files: hex.EncodeToString(files.Sum(nil)), Items: hex.EncodeToString(items.Sum(nil))}
+func codeSurvey(c *spool.Coder, survey *source.Survey) {
+	spool.Array(c, survey.Files[:])
+	spool.Array(c, survey.Item[:])
+	spool.Number(c, &survey.Bytes)
+	spool.Number(c, &survey.VideoBytes)
+}
+
+type fingerprinter struct{ files, items hash.Hash }
+
+func newFingerprinter() fingerprinter { return fingerprinter{sha256.New(), sha256.New()} }
+
+func (f fingerprinter) add(survey source.Survey) {
+	f.files.Write(survey.Files[:])
+	f.items.Write(survey.Item[:])
+}
+
+func (f fingerprinter) sum() manifests.Fingerprint {
+	return manifests.Fingerprint{Files: hex.EncodeToString(f.files.Sum(nil)), Items: hex.EncodeToString(f.items.Sum(nil))}
 }
 
 func shortHash(texts ...string) string {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/salpack/salpack/internal/download/scratch"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -22,13 +23,23 @@ type spill struct {
 	out   *shardWriter
 	files int // at least
 	size  int64
-	order func(ids []string) []int
+	place func(id string) string
 
 	file    *scratch.File
 	cursor  *io.OffsetWriter
 	encoder *gob.Encoder
-	ids     []string
-	ends    []int64 // of a first copy of the first row, which also defines the types, and then of each row
+	// types is a first copy of the first row, which also defines the types, and rows has the rows in their order.
+	types extent
+	rows  *spool.Sorter[extent]
+	end   int64
+}
+
+// extent is a part of the file.
+type extent struct{ start, end int64 }
+
+func codeExtent(c *spool.Coder, e *extent) {
+	spool.Number(c, &e.start)
+	spool.Number(c, &e.end)
 }
 
 var registerCells = sync.OnceFunc(func() {
@@ -43,59 +54,63 @@ func newSpill(space *scratch.Space, out *shardWriter, options Options) (*spill, 
 		return nil, err
 	}
 	cursor := io.NewOffsetWriter(file, 0)
-	return &spill{out: out, files: out.task.Files, size: options.ShardSize, order: options.Training.Order, file: file, cursor: cursor, encoder: gob.NewEncoder(cursor)}, nil
+	return &spill{out: out, files: out.task.Files, size: options.ShardSize, place: options.Training.Place,
+		file: file, cursor: cursor, encoder: gob.NewEncoder(cursor), rows: spool.NewSorter(codeExtent)}, nil
 }
 
-func (s *spill) write(rows ...schema.Row) error {
-	if len(s.ends) == 0 && len(rows) > 0 {
-		if err := s.put(rows[0]); err != nil {
+func (s *spill) write(rows ...schema.Row) (err error) {
+	if s.end == 0 && len(rows) > 0 {
+		if s.types, err = s.put(rows[0]); err != nil {
 			return err
 		}
 	}
 	for _, row := range rows {
-		if err := s.put(row); err != nil {
+		written, err := s.put(row)
+		if err != nil {
 			return err
 		}
-		s.ids = append(s.ids, row[0].(string))
+		s.rows.Add(s.place(row[0].(string)), written)
 	}
 	return nil
 }
 
-func (s *spill) put(row schema.Row) error {
+func (s *spill) put(row schema.Row) (written extent, err error) {
 	if err := s.encoder.Encode(row); err != nil {
-		return err
+		return written, err
 	}
-	end, err := s.cursor.Seek(0, io.SeekCurrent)
-	s.ends = append(s.ends, end)
-	return err
+	start := s.end
+	s.end, err = s.cursor.Seek(0, io.SeekCurrent)
+	return extent{start, s.end}, err
 }
 
 func (s *spill) finish() error {
-	count := len(s.ids)
+	rows := s.rows.Finish()
+	count := rows.Len()
 	if count == 0 {
 		return nil
 	}
 	files := max(s.files, 1)
-	if total := s.ends[count] - s.ends[0]; total > int64(files)*largestShard(s.size) {
+	if total := s.end - s.types.end; total > int64(files)*largestShard(s.size) {
 		files = int((total + s.size - 1) / s.size)
 	}
 	var message bytes.Buffer
 	decoder := gob.NewDecoder(&message)
-	read := func(start, end int64) (row schema.Row, err error) {
-		if _, err = message.ReadFrom(io.NewSectionReader(s.file, start, end-start)); err == nil {
+	read := func(at extent) (row schema.Row, err error) {
+		if _, err = message.ReadFrom(io.NewSectionReader(s.file, at.start, at.end-at.start)); err == nil {
 			err = decoder.Decode(&row)
 		}
 		return row, err
 	}
-	if _, err := read(0, s.ends[0]); err != nil {
+	if _, err := read(s.types); err != nil {
 		return err
 	}
-	for place, index := range s.order(s.ids) {
-		row, err := read(s.ends[index], s.ends[index+1])
+	done := 0
+	for at := range rows.Values() {
+		row, err := read(at)
 		if err == nil {
 			err = s.out.write(row)
 		}
-		if err == nil && (place+1)*files/count > place*files/count {
+		if done++; err == nil && done*files/count > (done-1)*files/count {
 			err = s.out.finish()
 		}
 		if err != nil {

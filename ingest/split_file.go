@@ -2,15 +2,16 @@ package ingest
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/internal/storage"
 	"github.com/salpack/salpack/manifests"
 )
@@ -20,39 +21,60 @@ func (p *Plan) saveSplits(ctx context.Context) error {
 	if p.job.Options.Training == nil {
 		return nil
 	}
-	var rows [][]string
+	var rows spool.Index[string]
 	err := p.dest.update(ctx, manifests.SplitFile, func() ([]byte, error) {
-		var err error
-		if rows, err = p.dest.loadSplits(ctx); err != nil {
+		byID := spool.NewSorter(spool.Text)
+		if err := p.dest.loadSplits(ctx, func(id, split string) {
+			if !slices.ContainsFunc(p.Datasets, func(d *DatasetPlan) bool { return strings.HasPrefix(id, d.Name+"/") }) {
+				byID.Add(id, split)
+			}
+		}); err != nil {
 			return nil, err
 		}
 		for _, d := range p.Datasets {
-			rows = append(slices.DeleteFunc(rows, func(row []string) bool { return strings.HasPrefix(row[0], d.Name+"/") }), d.selection.Splits...)
+			for item := range d.selection.Divided.Values() {
+				byID.Add(d.Name+"/"+item.Key, item.Split)
+			}
 		}
-		if len(rows) == 0 {
+		if rows = byID.Finish(); rows.Len() == 0 {
 			return nil, nil
 		}
-		slices.SortFunc(rows, func(a, b []string) int { return cmp.Compare(a[0], b[0]) })
-		var text bytes.Buffer
-		err = csv.NewWriter(&text).WriteAll(append([][]string{{"item", "split"}}, rows...))
-		return text.Bytes(), err
+		return splitsText(rows), nil
 	})
-	if err != nil || len(rows) > 0 {
+	if err != nil || rows.Len() > 0 {
 		return err
 	}
 	return p.dest.files.Delete(ctx, manifests.SplitFile)
 }
 
-// loadSplits returns the rows of the split file below its header, or none if there is no file.
-func (d destination) loadSplits(ctx context.Context) ([][]string, error) {
+func splitsText(rows spool.Index[string]) []byte {
+	var text bytes.Buffer
+	writer := csv.NewWriter(&text) // which cannot fail
+	writer.Write([]string{"item", "split"})
+	for id, split := range rows.All() {
+		writer.Write([]string{id, split})
+	}
+	writer.Flush()
+	return text.Bytes()
+}
+
+// loadSplits visits the rows of the split file below its header, if there is such a file.
+func (d destination) loadSplits(ctx context.Context, visit func(id, split string)) error {
 	held, _, err := d.files.Load(ctx, manifests.SplitFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return err
 	}
-	rows, err := csv.NewReader(bytes.NewReader(held)).ReadAll()
-	if err != nil {
-		return nil, fault.Dataf(fault.BadRow, "%w", err).In(storage.Locate(d.files.String(), manifests.SplitFile)).
-			WithHint("mend or delete the file, and run the command again")
+	reader := csv.NewReader(bytes.NewReader(held))
+	reader.FieldsPerRecord = 2
+	for header := true; ; header = false {
+		switch row, err := reader.Read(); {
+		case err == io.EOF:
+			return nil
+		case err != nil:
+			return fault.Dataf(fault.BadRow, "%w", err).In(storage.Locate(d.files.String(), manifests.SplitFile)).
+				WithHint("mend or delete the file, and run the command again")
+		case !header:
+			visit(row[0], row[1])
+		}
 	}
-	return rows[min(1, len(rows)):], nil
 }

@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/ingest/source"
@@ -38,8 +37,8 @@ type Task struct {
 	Plan   string `json:"plan"`
 	Number int    `json:"number"`
 	// Hash covers everything on which the bytes of its shards depend.
-	Hash  string         `json:"hash"`
-	Items []formats.Item `json:"items"`
+	Hash  string        `json:"hash"`
+	Items formats.Items `json:"items"`
 	// Frames forecasts the pictures and frames that it reads, and Bytes what it writes.
 	Frames int64 `json:"frames"`
 	Bytes  int64 `json:"bytes"`
@@ -126,6 +125,6 @@ func (e *Executor) convert(ctx context.Context, task Task, advance func(int64)) 
 		// Rows of a clip that then proved bad are in the shards. The pass found all bad items, so one more is enough.
 		skipped, advance = pass.skipped, func(int64) {}
 		task.First += len(done.Shards)
-		task.Items = slices.DeleteFunc(slices.Clone(task.Items), func(item formats.Item) bool { return pass.bad[item.Key] })
+		task.Items = task.Items.Where(func(item formats.Item) bool { return !pass.bad[item.Key] })
 	}
 }

@@ -82,27 +82,31 @@ func (j Job) Share(ctx context.Context, tasks []Task) (Ticket, error) {
 	}
 	ticket := Ticket{j.Dest, path.Join(stateFolder(tasks[0].Dataset), tasks[0].Plan, "job-"+rand.Text()), j.Versions}
 	shared := sharedJob{Job: j}
-	var pages [][]byte
-	for index, task := range tasks {
+	for _, task := range tasks {
 		if err := checkPortable(task.Items); err != nil {
 			return Ticket{}, err
 		}
-		if index == 0 || len(pages[len(pages)-1]) >= pageBytes {
-			pages, shared.Pages = append(pages, nil), append(shared.Pages, index)
-		}
-		pages[len(pages)-1] = fmt.Appendln(pages[len(pages)-1], asJSON(task))
 	}
-	if err := ordered.Each(ctx, len(pages), concurrentRequests, func(ctx context.Context, page int) error {
-		return storage.Put(ctx, files, ticket.pageKey(page), pages[page])
-	}); err != nil {
+	if err := ordered.Map(ctx, ordered.NewCores(concurrentRequests), func(ctx context.Context, submit func(func() error) bool) {
+		for next := 0; next < len(tasks); {
+			var page []byte
+			key := ticket.pageKey(len(shared.Pages))
+			for shared.Pages = append(shared.Pages, next); next < len(tasks) && len(page) < pageBytes; next++ {
+				page = fmt.Appendln(page, asJSON(tasks[next]))
+			}
+			if !submit(func() error { return storage.Put(ctx, files, key, page) }) {
+				return
+			}
+		}
+	}, func(err error) error { return err }); err != nil {
 		return Ticket{}, err
 	}
 	return ticket, storage.Put(ctx, files, ticket.Key, []byte(asJSON(shared)))
 }
 
 // checkPortable refuses names that JSON would change.
-func checkPortable(items []formats.Item) error {
-	for _, item := range items {
+func checkPortable(items formats.Items) error {
+	for item := range items.Values() {
 		for _, file := range append(slices.Clip(item.Files), formats.File{Path: item.Video}) {
 			if !utf8.ValidString(file.Path) {
 				return fault.New(fault.Setup, "the name %q is not UTF-8, so it cannot be sent to a worker", file.Path).

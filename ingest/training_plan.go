@@ -49,11 +49,11 @@ func (p *Plan) checkPromise(d *DatasetPlan, dataset *source.Dataset) error {
 	mayBeLong := func(item formats.Item) bool {
 		return item.Video != "" || item.Frames == 0 || options.PadClips || item.Frames > (options.Clip-1)*options.Step
 	}
-	if options == nil || slices.ContainsFunc(dataset.Items, mayBeLong) {
+	if options == nil || dataset.Items.Any(mayBeLong) {
 		return nil
 	}
-	if entry.Dropped.Add(d.selection.Dropped); len(dataset.Items) > 0 {
-		entry.Dropped = schema.Tally{training.TooShort: int64(len(dataset.Items))}
+	if entry.Dropped.Add(d.selection.Dropped); dataset.Items.Len() > 0 {
+		entry.Dropped = schema.Tally{training.TooShort: int64(dataset.Items.Len())}
 	}
 	return p.noRows(entry)
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/storage"
 	"github.com/salpack/salpack/manifests"
@@ -113,9 +114,9 @@ func (s *Shared) checkInputs(ctx context.Context, task Task) error {
 		return otherVersion("the reader of "+task.Dataset+" in version", dataset.Info.Version, planned)
 	}
 	dataset.Items = task.Items
-	surveys, err := s.survey(ctx, dataset)
-	if err == nil && fingerprint(surveys) != task.Inputs {
-		err = fmt.Errorf("the files of %s, or of the items after it, have other sizes or times", dataset.ID(task.Items[0]))
+	inputs, err := s.survey(ctx, dataset, func(source.Survey) {})
+	if err == nil && inputs != task.Inputs {
+		err = fmt.Errorf("the files of %s, or of the items after it, have other sizes or times", dataset.ID(task.Items.At(0)))
 	}
 	if err != nil {
 		return otherSources(err)

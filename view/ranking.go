@@ -40,7 +40,7 @@ func (p *predictions) score(ctx context.Context, location string, options Option
 		return nil, fault.Usagef("no row has both a prediction and a truth to score it by").In(options.Predictions)
 	}
 	var counts []string
-	if left := len(dataset.Items) - len(items); left > 0 {
+	if left := dataset.Items.Len() - items.Len(); left > 0 {
 		counts = append(counts, units.Count(left, "item")+" without a prediction")
 	}
 	if unscored > 0 {
@@ -54,32 +54,34 @@ func (p *predictions) score(ctx context.Context, location string, options Option
 }
 
 // predictedItems returns the one dataset that has predictions, and those of its items that do.
-func (p *predictions) predictedItems(ctx context.Context, opened *source.Source, folder string) (chosen *source.Dataset, items []formats.Item, err error) {
+func (p *predictions) predictedItems(ctx context.Context, opened *source.Source, folder string) (chosen *source.Dataset, none formats.Items, err error) {
+	var items formats.ItemWriter
 	datasets, err := opened.List(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, none, err
 	}
 	for _, dataset := range datasets {
-		for _, item := range dataset.Items {
+		for item := range dataset.Items.Values() {
 			switch has, err := p.files.Has(dataset.ID(item)); {
 			case err != nil:
-				return nil, nil, err
+				return nil, none, err
 			case has && chosen != nil && chosen != dataset:
-				return nil, nil, fault.Usagef("the predictions fit both %s and %s", chosen.Info.Name, dataset.Info.Name).In(folder).WithHint("choose one with --dataset")
+				return nil, none, fault.Usagef("the predictions fit both %s and %s", chosen.Info.Name, dataset.Info.Name).In(folder).WithHint("choose one with --dataset")
 			case has:
-				chosen, items = dataset, append(items, item)
+				chosen = dataset
+				items.Add(item)
 			}
 		}
 	}
 	if chosen == nil {
-		return nil, nil, fault.Dataf(source.NoPairedFile, "there is no prediction for any row").In(folder).
+		return nil, none, fault.Dataf(source.NoPairedFile, "there is no prediction for any row").In(folder).
 			WithHint("name each file as its row's id without the dataset, and end it in .png, .jpg or .npy")
 	}
-	return chosen, items, nil
+	return chosen, items.Finish(), nil
 }
 
 // scoreItems gives each row its score, and each clip the mean of its frames'. It counts the rows that get none.
-func (p *predictions) scoreItems(ctx context.Context, dataset *source.Dataset, items []formats.Item, progress func(done, total int64)) (unscored int, err error) {
+func (p *predictions) scoreItems(ctx context.Context, dataset *source.Dataset, items formats.Items, progress func(done, total int64)) (unscored int, err error) {
 	type scored struct {
 		id    string
 		value float64
@@ -110,7 +112,7 @@ func (p *predictions) scoreItems(ctx context.Context, dataset *source.Dataset, i
 				p.scores[dataset.ID(outcome.Item)] = sum / count
 			}
 			if sum, count, done = 0, 0, done+1; progress != nil {
-				progress(done, int64(len(items)))
+				progress(done, int64(items.Len()))
 			}
 			return nil
 		},

@@ -44,6 +44,7 @@ func (a adapter) Detect(tree *formats.Tree) (parts []formats.Part) {
 
 func (a adapter) List(_ context.Context, tree *formats.Tree, parts []formats.Part, _ formats.ListOptions) (*formats.Listing, error) {
 	listing := &formats.Listing{}
+	var items formats.ItemWriter
 	for _, part := range parts {
 		dir, err := tree.Dir(part.Path)
 		if err != nil {
@@ -63,9 +64,10 @@ func (a adapter) List(_ context.Context, tree *formats.Tree, parts []formats.Par
 			return nil, err
 		}
 		if item.Frames > 0 {
-			listing.Items = append(listing.Items, item)
+			items.Add(item)
 		}
 	}
+	listing.Items = items.Finish()
 	return listing, nil
 }
 

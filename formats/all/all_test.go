@@ -131,7 +131,7 @@ func TestDatasetsSideBySideAreEachRecognised(t *testing.T) {
 }
 
 func itemsOf(dataset *source.Dataset) (items []string) {
-	for _, item := range dataset.Items {
+	for item := range dataset.Items.Values() {
 		items = append(items, item.Split+" "+item.Key+" "+item.Has.String())
 	}
 	return items

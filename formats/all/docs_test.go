@@ -66,7 +66,7 @@ func layersInDownloads(t *testing.T) map[string]schema.Layers {
 	for _, fixtures := range rounds() {
 		parent, _ := generateSideBySide(t, fixtures)
 		for _, dataset := range sourcetest.List(t, parent, source.Options{}) {
-			for _, item := range dataset.Items {
+			for item := range dataset.Items.Values() {
 				layers[dataset.Info.Name] |= item.Has
 			}
 		}

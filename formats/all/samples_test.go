@@ -73,7 +73,7 @@ func TestRealFoldersAreRecognisedAndReadThrough(t *testing.T) {
 			}
 			// The adapters' own tests render maps; here only published ones are read.
 			var published schema.Layers
-			for _, item := range datasets[0].Items {
+			for item := range datasets[0].Items.Values() {
 				published |= item.Has
 			}
 			rows := 0
@@ -148,14 +148,14 @@ func checkCounts(t *testing.T, name string, files []string, rowsOf func(formats.
 	dataset := sourcetest.List(t, b.Path("."), source.Options{Datasets: []string{name}})[0]
 	for _, want := range dataset.Info.Expected {
 		got := schema.Count{Split: want.Split}
-		for _, item := range dataset.ItemsOf(want.Split) {
+		for item := range dataset.ItemsOf(want.Split).Values() {
 			got.Items, got.Rows = got.Items+1, got.Rows+int64(rowsOf(item))
 		}
 		if got != want {
 			t.Errorf("%s expects %+v, but has %+v", name, want, got)
 		}
 	}
-	return dataset.Items
+	return slices.Collect(dataset.Items.Values())
 }
 
 func TestDHF1KExpectsTheRealLengths(t *testing.T) {

@@ -45,7 +45,7 @@ func TestLayouts(t *testing.T) {
 			continue
 		}
 		var items []string
-		for _, item := range listing.Items {
+		for item := range listing.Items.Values() {
 			items = append(items, fmt.Sprint(item.Key, " ", item.Split, " ", item.Has))
 		}
 		if got := strings.Join(items, "; "); got != test.want {
@@ -179,7 +179,7 @@ func BenchmarkList(b *testing.B) {
 		b.Fatal(err)
 	}
 	for b.Loop() {
-		if listing, err := adapter.List(b.Context(), tree, adapter.Detect(tree), formats.ListOptions{}); err != nil || len(listing.Items) != 70 {
+		if listing, err := adapter.List(b.Context(), tree, adapter.Detect(tree), formats.ListOptions{}); err != nil || listing.Items.Len() != 70 {
 			b.Fatal(err)
 		}
 	}

@@ -36,15 +36,17 @@ func (adapter) List(ctx context.Context, tree *formats.Tree, parts []formats.Par
 			return nil, err
 		}
 	}
+	var items formats.ItemWriter
 	for number := 1; number <= videoCount; number++ {
 		item, err := d.item(ctx, number)
 		if err != nil {
 			return nil, err
 		}
 		if item.Has != 0 {
-			d.Items = append(d.Items, item)
+			items.Add(item)
 		}
 	}
+	d.Items = items.Finish()
 	return &d.Listing, nil
 }
 

@@ -24,7 +24,7 @@ var options = source.Options{Adapters: dhf1k.Adapters()}
 // readSample reads one video of a folder of real files.
 func readSample(t *testing.T, folder, key string, reading source.Reading) ([]*schema.Sample, schema.Tally) {
 	dataset := sourcetest.List(t, testenv.Sample(t, folder), options)[0]
-	dataset.Items = slices.DeleteFunc(dataset.Items, func(item formats.Item) bool { return item.Key != key })
+	dataset.Items = dataset.Items.Where(func(item formats.Item) bool { return item.Key == key })
 	rows, dropped, err := sourcetest.Samples(t, dataset, reading)
 	if err != nil {
 		t.Fatal(err)

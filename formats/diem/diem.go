@@ -68,11 +68,11 @@ func (a adapter) List(ctx context.Context, tree *formats.Tree, parts []formats.P
 	if listing, err = listOriginal(ctx, tree, parts, listing); err != nil {
 		return nil, err
 	}
-	for index, item := range listing.Items {
-		listing.Items[index].Origin = name + "/" + strings.Replace(item.Name, soundVariant, "", 1)
-	}
-	if len(listing.Items) < published {
-		listing.Warn(formats.MissingPart, parts[0].Root, "download the other clips", "only %d of DIEM's %d clips are here", len(listing.Items), published)
+	listing.Items = listing.Items.Changed(func(item *formats.Item) {
+		item.Origin = name + "/" + strings.Replace(item.Name, soundVariant, "", 1)
+	})
+	if listing.Items.Len() < published {
+		listing.Warn(formats.MissingPart, parts[0].Root, "download the other clips", "only %d of DIEM's %d clips are here", listing.Items.Len(), published)
 	}
 	return listing, nil
 }

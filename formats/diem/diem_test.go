@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/diem"
 	"github.com/salpack/salpack/formats/fixture"
 	"github.com/salpack/salpack/ingest/source"
@@ -23,7 +24,7 @@ func TestRealGaze(t *testing.T) {
 		x, y         float64
 	}
 	dataset := sourcetest.List(t, testenv.Sample(t, "diem"), options)[0]
-	items := dataset.Items
+	items := slices.Collect(dataset.Items.Values())
 	for index, want := range []struct {
 		clip, observer                    string
 		width, height                     float64
@@ -36,7 +37,7 @@ func TestRealGaze(t *testing.T) {
 		{"arctic_bears_1066x710", "diem5s01", 1066, 710, 2785, 16_710, 12_764, 12_760, 533.65, 350.00,
 			[]mean{{1, 6, 526.842, 381.000}, {100, 5, 557.300, 332.390}, {1000, 5, 534.070, 340.870}}},
 	} {
-		dataset.Items = items[index : index+1]
+		dataset.Items = formats.ItemsOf(items[index])
 		rows, dropped, err := sourcetest.Samples(t, dataset, source.Reading{Want: schema.FixationsLayer})
 		if err != nil || len(rows) != want.frames || rows[0].ID != "diem/"+want.clip+"/0001" {
 			t.Fatalf("%s: %d rows, %v", want.clip, len(rows), err)

@@ -76,7 +76,7 @@ func listOriginal(ctx context.Context, tree *formats.Tree, parts []formats.Part,
 			return nil, err
 		}
 	}
-	for _, repackaged := range listing.Items {
+	for repackaged := range listing.Items.Values() {
 		if item := found.Known(repackaged.Name); item != nil && !found.IsFirst(repackaged.Files[0].Path, cmp.Or(item.Video, item.File(gazeRole))) {
 			*item = formats.Item{Key: item.Key} // without layers it is not listed
 		}

@@ -20,7 +20,7 @@ import (
 func realRows(t *testing.T, want schema.Layers, keys ...string) map[string]*schema.Sample {
 	dataset := sourcetest.List(t, testenv.Sample(t, "lay"), source.Options{Adapters: lay.Adapters()})[0]
 	if keys != nil {
-		dataset.Items = slices.DeleteFunc(dataset.Items, func(item formats.Item) bool { return !slices.Contains(keys, item.Key) })
+		dataset.Items = dataset.Items.Where(func(item formats.Item) bool { return slices.Contains(keys, item.Key) })
 	}
 	rows, dropped, err := sourcetest.Samples(t, dataset, source.Reading{Want: want, Maps: source.Maps{Depth: 16}})
 	if err != nil || len(dropped) > 0 {

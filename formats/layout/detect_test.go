@@ -172,7 +172,7 @@ func BenchmarkReadPictureAndMask(b *testing.B) {
 	tree := formats.NewTree(dataset.files)
 	b.ReportAllocs()
 	for b.Loop() {
-		content := must(dataset.adapter.Open(context.Background(), tree, dataset.Items[0], schema.AllLayers))(b)
+		content := must(dataset.adapter.Open(context.Background(), tree, dataset.Items.At(0), schema.AllLayers))(b)
 		pool.Release(must(content.Sample(0))(b).Mask.Pixels)
 	}
 }

@@ -44,8 +44,8 @@ func (r *reader) fbmsRegions(f file) (*colourTable, error) {
 // parseRegions returns the colour of each region, the background's first. Each
 // stands on the line after its label, as a grey level or as R*65536 + G*256 + B.
 func parseRegions(definition io.Reader, name string, isColour bool) ([]colour, error) {
-	lines, err := table.List(definition, name)
-	if err != nil {
+	var lines []table.Entry
+	if err := table.List(definition, name, func(line table.Entry) { lines = append(lines, line) }); err != nil {
 		return nil, err
 	}
 	var regions []colour

@@ -27,7 +27,7 @@ func TestFixturesGiveExactMasksWithoutWarnings(t *testing.T) {
 				t.Fatalf("found %s, with warnings %v", info.Name, dataset.Warnings)
 			}
 			keys := map[string]string{}
-			for _, item := range dataset.Items {
+			for item := range dataset.Items.Values() {
 				keys[item.Group+"/"+item.Name] = item.Key
 			}
 			var layers schema.Layers

@@ -15,6 +15,8 @@ type folder struct {
 	path      string
 	// depth counts the folders from the dataset's root down to this one.
 	depth int
+	// number is its place among the folders of a gathering.
+	number int
 	// fits holds the sources that could lie here, the most specific first.
 	fits []fit
 }
@@ -31,6 +33,14 @@ type file struct {
 	name   string
 	// frame and object are the texts of their placeholders.
 	frame, object string
+}
+
+// foundFile is a file with what its path says.
+type foundFile struct {
+	file
+	found captures
+	// enclosing is the split that a folder above it is named after.
+	enclosing string
 }
 
 func (f file) path() string { return path.Join(f.folder.path, f.name) }
@@ -70,7 +80,7 @@ func (f *folder) tables(name, root, enclosing string) (tables []tableFile) {
 			if tables != nil && fit.source.pattern.literalLength() < tables[0].source.pattern.literalLength() {
 				break
 			}
-			tables = append(tables, tableFile{file{source: fit.source, folder: f, name: name}, found, root, enclosing})
+			tables = append(tables, tableFile{foundFile{file{source: fit.source, folder: f, name: name}, found, enclosing}, root})
 		}
 	}
 	return tables

@@ -5,31 +5,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fvbommel/sortorder"
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/spool"
 )
 
-// record is the files of one item.
-type record struct {
-	packaging *packaging
-	key       string
-	found     captures
-	files     []file
-	tables    []tableUse
-	// listed is the split that a list gives, and enclosing the one that a folder above does.
-	listed, enclosing string
-}
-
-// path returns a file by which a user would know the item.
-func (r *record) path() string {
-	if len(r.files) == 0 {
-		return r.tables[0].path
-	}
-	return r.files[0].path()
-}
-
-// gathering sorts the files of one packaging into records.
+// gathering sorts the files of one packaging into records. There may be millions, so they are spooled.
 type gathering struct {
 	layout    *layout
 	packaging *packaging
@@ -37,18 +18,27 @@ type gathering struct {
 	listing   *formats.Listing
 
 	roots   []*formats.Dir
-	records []*record
-	byOwner map[string]*record
-	// loose holds the files that name no clip, until their frames are known.
-	loose  []file
-	tables []tableFile
+	folders []*folder
+	// records holds them by their keys, in natural order.
+	records spool.Index[record]
+	// tabled holds the kinds of which there is a table.
+	tabled map[*kind]bool
 	// strays holds the first file of each folder that fits no pattern.
 	strays []file
 }
 
-// gather reads the folders that were claimed for a packaging. Its records are in natural order.
+// heaps holds the files of a gathering until they are given to records.
+type heaps struct {
+	byOwner *spool.Sorter[foundFile]
+	// loose holds the files that name no clip.
+	loose  *spool.Writer[file]
+	tables *spool.Writer[tableFile]
+}
+
+// gather reads the folders that were claimed for a packaging.
 func (l *layout) gather(ctx context.Context, tree *formats.Tree, parts []formats.Part, packaging int, listing *formats.Listing) (*gathering, error) {
-	g := &gathering{layout: l, packaging: l.packagings[packaging], tree: tree, listing: listing, byOwner: map[string]*record{}}
+	g := &gathering{layout: l, packaging: l.packagings[packaging], tree: tree, listing: listing, tabled: map[*kind]bool{}}
+	files := heaps{spool.NewSorter(g.codeFound), spool.NewWriter(g.codeFile), spool.NewWriter(g.codeTable)}
 	var enclosing string
 	for _, part := range parts {
 		if part.Role != strconv.Itoa(packaging) {
@@ -64,35 +54,39 @@ func (l *layout) gather(ctx context.Context, tree *formats.Tree, parts []formats
 			}
 			g.roots, enclosing = append(g.roots, root), l.splitAround(root)
 		}
-		if err := g.addFolder(part, enclosing); err != nil {
+		if err := g.addFolder(part, enclosing, files); err != nil {
 			return nil, err
 		}
 	}
-	if err := g.placeTables(); err != nil {
+	if err := g.makeRecords(files.byOwner.Finish()); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(g.records, func(a, b *record) int { return sortorder.NaturalCompare(a.key, b.key) })
-	return g, g.placeLoose()
+	if err := g.placeTables(files.tables.Finish()); err != nil {
+		return nil, err
+	}
+	return g, g.placeLoose(files.loose.Finish())
 }
 
-func (g *gathering) addFolder(part formats.Part, enclosing string) error {
+func (g *gathering) addFolder(part formats.Part, enclosing string, files heaps) error {
 	dir, err := g.tree.Dir(part.Path)
 	if err != nil {
 		return err
 	}
 	f := g.packaging.folder(part.Path, levelsBelow(part.Root, part.Path))
+	f.number, g.folders = len(g.folders), append(g.folders, f)
 	strays := 0
 	for name := range dir.Files() {
 		tables := f.tables(name, part.Root, enclosing)
-		g.tables = append(g.tables, tables...)
+		for _, t := range tables {
+			files.tables.Add(t)
+			g.tabled[t.source.kind] = true
+		}
 		switch matched, found, ok := f.match(name); {
 		case tables != nil:
 		case ok && matched.source.loose:
-			g.loose = append(g.loose, matched)
+			files.loose.Add(matched)
 		case ok:
-			if err := g.add(matched, found, enclosing); err != nil {
-				return err
-			}
+			files.byOwner.Add(g.packaging.owner(matched, found), foundFile{matched, found, enclosing})
 		case f.isStray(name):
 			if strays++; strays == 1 {
 				g.strays = append(g.strays, file{folder: f, name: name})
@@ -106,13 +100,23 @@ func (g *gathering) addFolder(part formats.Part, enclosing string) error {
 	return nil
 }
 
-func (g *gathering) add(f file, found captures, enclosing string) error {
-	owner := g.packaging.owner(f, found)
-	r := g.byOwner[owner]
-	if r == nil {
-		r = &record{packaging: g.packaging, enclosing: enclosing}
-		g.byOwner[owner], g.records = r, append(g.records, r)
+func (g *gathering) makeRecords(byOwner spool.Index[foundFile]) error {
+	records := byKey(g.codeRecord)
+	var r record
+	for _, files := range byOwner.Groups() {
+		r = record{enclosing: files[0].enclosing, files: r.files[:0]}
+		for _, f := range files {
+			if err := g.packaging.add(&r, f.file, f.found); err != nil {
+				return err
+			}
+		}
+		records.Add(r.key, r)
 	}
+	g.records = records.Finish()
+	return nil
+}
+
+func (p *packaging) add(r *record, f file, found captures) error {
 	for _, apart := range []field{splitField, groupField} {
 		if len(r.files) > 0 && f.source.pattern.has(apart) && r.files[0].source.pattern.has(apart) && formats.Fold(found[apart]) != formats.Fold(r.found[apart]) {
 			return fault.Dataf(duplicateItem, "this and %s would have the same id", r.files[0].path()).In(f.path()).
@@ -123,40 +127,49 @@ func (g *gathering) add(f file, found captures, enclosing string) error {
 	// The first source, which is the stimulus if there is one, spells the names.
 	if last := len(r.files) - 1; last == 0 || f.source.index < r.files[0].source.index {
 		r.files[0], r.files[last] = f, r.files[0]
-		r.key, r.found = g.packaging.key(found), found
-		r.found[groupField] = g.packaging.groupOf(found)
+		r.identity = p.identify(found)
 	}
 	return nil
 }
 
+func (p *packaging) identify(found captures) identity {
+	key := p.key(found)
+	found[groupField] = p.groupOf(found)
+	return identity{key, found}
+}
+
 // placeLoose gives each loose file to the clip that has a frame of its name.
-func (g *gathering) placeLoose() error {
-	if len(g.loose) == 0 {
+func (g *gathering) placeLoose(loose spool.List[file]) error {
+	if loose.Len() == 0 {
 		return nil
 	}
-	owners := map[string][]*record{}
-	var unpaired []file
-	for _, r := range g.records {
+	frames, placed := spool.NewSorter(spool.Text), byKey(g.codeFile)
+	for key, r := range g.records.All() {
 		for _, f := range r.files {
 			if f.source.kind.stimulus {
-				owners[looseOwner(f)] = slices.Compact(append(owners[looseOwner(f)], r))
+				frames.Add(looseOwner(f), key)
 			}
 		}
 	}
-	for _, f := range g.loose {
-		switch clips := owners[looseOwner(f)]; len(clips) {
+	owners := frames.Finish()
+	for f := range loose.Values() {
+		switch clips := slices.Compact(slices.Collect(owners.Lookup(looseOwner(f)))); len(clips) {
 		case 0:
-			unpaired = append(unpaired, f)
 			g.listing.Warn(formats.UnpairedFile, f.path(), "fetch the rest of the dataset", "left out, as no clip has a frame of this name")
 		case 1:
-			clips[0].files = append(clips[0].files, f)
+			placed.Add(clips[0], f)
 		default:
-			return fault.Dataf(unpairedFiles, "clips %s and %s both have a frame of this name", clips[0].key, clips[1].key).In(f.path()).
+			return fault.Dataf(unpairedFiles, "clips %s and %s both have a frame of this name", clips[0], clips[1]).In(f.path()).
 				WithHint("put {item} into the pattern %s", f.source.pattern.text)
 		}
 	}
-	if len(unpaired) == len(g.loose) && len(g.records) > 0 {
-		return mismatch(unpaired[0], g.records[0].files[0])
+	byClip := placed.Finish()
+	if byClip.Len() == 0 && g.records.Len() > 0 {
+		return mismatch(loose.At(0), g.first().files[0])
 	}
+	g.revise(func(r *record) bool {
+		r.files = slices.AppendSeq(r.files, byClip.Lookup(r.key))
+		return true
+	})
 	return nil
 }

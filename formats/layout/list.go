@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/salpack/salpack/formats"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -28,10 +29,10 @@ func (l *layout) List(ctx context.Context, tree *formats.Tree, parts []formats.P
 		if err != nil {
 			return nil, err
 		}
-		if g.dropCopiesOf(listing.Items); len(g.records) == 0 {
+		if g.dropCopiesOf(listing.Items); g.records.Len() == 0 {
 			continue
 		}
-		if len(listing.Items) == 0 {
+		if listing.Items.Len() == 0 {
 			listing.Release, listing.Expected = p.release, p.expected
 		}
 		if err := cmp.Or(g.checkStrays(), g.applyLists()); err != nil {
@@ -45,17 +46,20 @@ func (l *layout) List(ctx context.Context, tree *formats.Tree, parts []formats.P
 }
 
 // dropCopiesOf leaves out the records that another packaging gave already, perhaps with other punctuation.
-func (g *gathering) dropCopiesOf(items []formats.Item) {
-	if len(items) == 0 || len(g.records) == 0 {
+func (g *gathering) dropCopiesOf(items formats.Items) {
+	if items.Len() == 0 || g.records.Len() == 0 {
 		return
 	}
-	listed := map[string]bool{}
-	for _, item := range items {
-		listed[formats.Squash(item.Key)] = true
+	keys := spool.NewSorter(spool.Nothing)
+	for item := range items.Values() {
+		keys.Add(formats.Squash(item.Key), struct{}{})
 	}
-	before := len(g.records)
-	g.records = slices.DeleteFunc(g.records, func(r *record) bool { return listed[formats.Squash(r.key)] })
-	if copies := before - len(g.records); copies > 0 {
+	listed, before := keys.Finish(), g.records.Len()
+	g.revise(func(r *record) bool {
+		_, copied := listed.First(formats.Squash(r.key))
+		return !copied
+	})
+	if copies := before - g.records.Len(); copies > 0 {
 		g.listing.Warn(formats.UnpairedFile, g.roots[0].Path, "to use these instead, give a source that holds only them",
 			"%d items like %s are left out, as another packaging of them is here too", copies, g.packaging.sources[0].pattern.text)
 	}
@@ -63,10 +67,9 @@ func (g *gathering) dropCopiesOf(items []formats.Item) {
 
 func (g *gathering) listItems(packaging int) error {
 	var checks splitChecks
-	var unsplit []string
-	first := len(g.listing.Items)
-	g.listing.Items = slices.Grow(g.listing.Items, len(g.records))
-	for _, r := range g.records {
+	var items formats.ItemWriter
+	listed, unsplit, example := false, 0, ""
+	for r := range g.records.Values() {
 		a, err := g.packaging.arrange(r.files)
 		if err != nil {
 			return err
@@ -77,24 +80,25 @@ func (g *gathering) listItems(packaging int) error {
 			}
 			g.warnOfGap(a)
 		}
-		item := g.item(r, a, packaging)
-		if item.Split, err = g.layout.splitOf(r); err != nil {
+		item := g.item(&r, a, packaging)
+		if item.Split, err = g.layout.splitOf(&r); err != nil {
 			return err
 		}
-		if item.Split == schema.Unsplit {
-			unsplit = append(unsplit, item.Key)
+		if listed = listed || r.listed != ""; item.Split == schema.Unsplit {
+			unsplit, example = unsplit+1, cmp.Or(example, item.Key)
 		}
 		checks.add(g.packaging, item.Split, a.firstOfEachKind())
-		g.listing.Items = append(g.listing.Items, item)
+		items.Add(item)
 	}
-	g.warnOfUnwatched(g.listing.Items[first:])
+	own := items.Finish()
+	g.listing.Items = g.listing.Items.Concat(own)
+	g.warnOfUnwatched(own)
 	g.warnOfUnusedOffsets()
-	listed := slices.ContainsFunc(g.records, func(r *record) bool { return r.listed != "" })
 	if expected := g.layout.info.Expected; listed && len(expected) == 1 && expected[0].Split == schema.Unsplit {
 		g.listing.Expected = []schema.Count{} // the count is of a download without its lists
 	}
-	if listed && len(unsplit) > 0 {
-		g.listing.Warn(formats.Assumed, g.roots[0].Path, "add them to a list", "%d items, such as %s, are in no split list and go to %s", len(unsplit), unsplit[0], schema.Unsplit)
+	if listed && unsplit > 0 {
+		g.listing.Warn(formats.Assumed, g.roots[0].Path, "add them to a list", "%d items, such as %s, are in no split list and go to %s", unsplit, example, schema.Unsplit)
 	}
 	return checks.err()
 }

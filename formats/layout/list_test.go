@@ -111,7 +111,7 @@ func TestSplitLists(t *testing.T) {
 
 func TestDAVSODNamesTheVideoThatAClipWasCutFrom(t *testing.T) {
 	for _, frame := range []string{"select_0616/Imgs/1.png", "select_0616_1/Imgs/1.png", "select0616-1/Imgs/select0616-1_0001.jpg"} {
-		if item := must(list(t, filesAt(frame), ""))(t).Items[0]; item.Origin != "dhf1k/0616" {
+		if item := must(list(t, filesAt(frame), ""))(t).Items.At(0); item.Origin != "dhf1k/0616" {
 			t.Errorf("%s is from %q", frame, item.Origin)
 		}
 	}

@@ -5,10 +5,14 @@ import (
 	"strings"
 
 	"github.com/salpack/salpack/formats"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // recordIndex finds the records that a list or table names. Its keys are folded.
-type recordIndex map[string][]*record
+type recordIndex struct {
+	spool.Index[identity]
+	clips bool
+}
 
 // nameKey is the same for each way to spell the name of a stimulus.
 func nameKey(name string) string { return formats.Fold(formats.WithoutMediaExtension(name)) }
@@ -21,38 +25,52 @@ func numberKey(name string) string {
 	return "/" + strings.TrimLeft(name, "0") // no name starts with a slash
 }
 
-func (index recordIndex) add(r *record, names ...string) {
-	for _, name := range names {
-		for _, key := range []string{formats.Fold(name), numberKey(name)} {
-			if known := index[key]; key != "" && (known == nil || known[len(known)-1] != r) {
-				index[key] = append(known, r)
+// indexRecords files each record under its key, its item and, if groups is true, its group.
+func (g *gathering) indexRecords(groups bool) recordIndex {
+	index := spool.NewSorter(codeIdentity)
+	var keys []string
+	for r := range g.records.Values() {
+		names := []string{r.key, r.found[itemField], r.found[groupField]}
+		if keys = keys[:0]; !groups {
+			names = names[:2]
+		}
+		for _, name := range names {
+			for _, key := range []string{formats.Fold(name), numberKey(name)} {
+				if key != "" && !slices.Contains(keys, key) {
+					keys = append(keys, key)
+					index.Add(key, r.identity)
+				}
 			}
 		}
 	}
+	return recordIndex{index.Finish(), g.packaging.clips}
 }
 
-// lookUp takes a name, or the path of a picture or frame. Of a path it tries the
-// longest ending first, then those of the folders above it that are clips.
-func (index recordIndex) lookUp(name string) []*record {
-	if records := index[formats.Fold(name)]; records != nil {
-		return records
+// keyFor returns the index's key for a name, or for the path of a picture or frame; "" if there is none.
+// Of a path it tries the longest ending first, then those of the folders above it that are clips.
+func (index recordIndex) keyFor(name string) string {
+	if _, found := index.First(formats.Fold(name)); found {
+		return formats.Fold(name)
 	}
 	const longestKey = 3 // split, group and item
-	key := nameKey(name)
-	elements := strings.Split(key, "/")
+	whole := nameKey(name)
+	elements := strings.Split(whole, "/")
 	for end := len(elements); end > 0; end-- {
 		for start := max(end-longestKey, 0); start < end; start++ {
-			records := index[strings.Join(elements[start:end], "/")]
-			if records != nil && (end == len(elements) || records[0].packaging.clips && formats.Fold(records[0].found[itemField]) == elements[end-1]) {
-				return records
+			key := strings.Join(elements[start:end], "/")
+			if first, found := index.First(key); found && (end == len(elements) || index.clips && formats.Fold(first.found[itemField]) == elements[end-1]) {
+				return key
 			}
 		}
 	}
-	return index[numberKey(key)]
+	if _, found := index.First(numberKey(whole)); found {
+		return numberKey(whole)
+	}
+	return ""
 }
 
-// lookUpLine takes the longest start of a line that names something, as a name may hold spaces and commas too.
-func (index recordIndex) lookUpLine(line string) []*record {
+// keyForLine takes the longest start of a line that names something, as a name may hold spaces and commas too.
+func (index recordIndex) keyForLine(line string) string {
 	const mostWords = 32
 	var starts []string
 	for at, character := range line + " " {
@@ -64,9 +82,9 @@ func (index recordIndex) lookUpLine(line string) []*record {
 		}
 	}
 	for _, start := range slices.Backward(starts) {
-		if records := index.lookUp(start); records != nil {
-			return records
+		if key := index.keyFor(start); key != "" {
+			return key
 		}
 	}
-	return nil
+	return ""
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/salpack/salpack/internal/fault"
@@ -89,19 +90,19 @@ func (s *splitChecks) err() error {
 
 // checkStrays fails if a folder of annotations has files, and none of that kind fits its pattern.
 func (g *gathering) checkStrays() error {
-	met := map[*kind]bool{}
-	for _, t := range g.tables {
-		met[t.source.kind] = true
+	if g.strays == nil {
+		return nil
 	}
-	for _, r := range g.records {
+	met := maps.Clone(g.tabled)
+	for r := range g.records.Values() {
 		for _, f := range r.files {
 			met[f.source.kind] = true
 		}
 	}
 	for _, stray := range g.strays {
 		for _, fit := range stray.folder.fits {
-			if !met[fit.source.kind] && fit.source.pattern.anchor() >= 0 && len(g.records) > 0 && !g.packaging.onlyTables() {
-				other := g.records[0].files[0]
+			if !met[fit.source.kind] && fit.source.pattern.anchor() >= 0 && g.records.Len() > 0 && !g.packaging.onlyTables() {
+				other := g.first().files[0]
 				return fault.Dataf(unpairedFiles, "no file fits the %s pattern %s, though this one lies there; %s fits the %s pattern %s",
 					fit.source.kind.key, fit.source.pattern.text, other.path(), other.source.kind.key, other.source.pattern.text).
 					In(stray.path()).WithHint(pairingHint)

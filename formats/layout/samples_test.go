@@ -41,8 +41,8 @@ func TestRealFiles(t *testing.T) {
 	} {
 		t.Run(sample.folder, func(t *testing.T) {
 			dataset, rows := readSample(t, sample.folder)
-			if name := dataset.adapter.Info().Name; name != sample.dataset || len(dataset.Items) != sample.items || len(rows) != sample.rows || rows[0].ID != sample.firstID {
-				t.Fatalf("%s with %d items and %d rows from %s", name, len(dataset.Items), len(rows), rows[0].ID)
+			if name := dataset.adapter.Info().Name; name != sample.dataset || dataset.Items.Len() != sample.items || len(rows) != sample.rows || rows[0].ID != sample.firstID {
+				t.Fatalf("%s with %d items and %d rows from %s", name, dataset.Items.Len(), len(rows), rows[0].ID)
 			}
 			masks := map[string]*schema.Picture{}
 			for _, row := range rows {
@@ -164,13 +164,13 @@ func TestRealFileLists(t *testing.T) {
 				paths = append(paths, strings.TrimPrefix(strings.TrimSuffix(strings.TrimSpace(line), " 0"), "./"))
 			}
 			dataset, rows := must(list(t, filesAt(paths...), ""))(t), 0
-			for _, item := range dataset.Items {
+			for item := range dataset.Items.Values() {
 				if rows += max(item.Frames, 1); item.Split != sample.split {
 					t.Errorf("%s is in %s", item.Key, item.Split)
 				}
 			}
-			if name := dataset.adapter.Info().Name; name != sample.dataset || len(dataset.Items) != sample.items || rows != sample.rows || dataset.Warnings != nil {
-				t.Errorf("%s with %d items, %d rows and warnings %v", name, len(dataset.Items), rows, dataset.Warnings)
+			if name := dataset.adapter.Info().Name; name != sample.dataset || dataset.Items.Len() != sample.items || rows != sample.rows || dataset.Warnings != nil {
+				t.Errorf("%s with %d items, %d rows and warnings %v", name, dataset.Items.Len(), rows, dataset.Warnings)
 			}
 		})
 	}

@@ -58,7 +58,7 @@ func TestALineOfAListNamesOneItem(t *testing.T) {
 	} {
 		files := filesAt("pics/007.png", "pics/cat.png", "pics/cat 2.png")
 		files["test.txt"] = textFile(line)
-		for _, item := range must(list(t, files, pictures+"splits: {test: {list: test.txt}}"))(t).Items {
+		for item := range must(list(t, files, pictures+"splits: {test: {list: test.txt}}"))(t).Items.Values() {
 			if (item.Split == "test") != (item.Key == want) {
 				t.Errorf("the line %q puts %q into %s", line, item.Key, item.Split)
 			}
@@ -74,10 +74,10 @@ func TestTablesThatWouldBeMixedUpAreRefused(t *testing.T) {
 	const tablesOnly, twoFolders = "name: d\nsize: [8, 8]\n" + shared + "\n", "==> f.csv\ni,x,y\nindoor/1.jpg,0,0\noutdoor/1.jpg,0,0\n"
 	_, err = study(t, tablesOnly, twoFolders)
 	wantFault(t, err, "f.csv", `"indoor/1.jpg" and "outdoor/1.jpg"`)
-	if renamed := must(study(t, tablesOnly+"rename: {indoor/1: in1}", twoFolders))(t); len(renamed.Items) != 2 {
+	if renamed := must(study(t, tablesOnly+"rename: {indoor/1: in1}", twoFolders))(t); renamed.Items.Len() != 2 {
 		t.Errorf("got %+v, want two items", renamed.Items)
 	}
-	if twoMachines := must(study(t, tablesOnly, "==> f.csv\ni,x,y\nC:\\pics\\1.jpg,0,0\n/home/pics/1.jpg,0,0\n"))(t); len(twoMachines.Items) != 1 {
+	if twoMachines := must(study(t, tablesOnly, "==> f.csv\ni,x,y\nC:\\pics\\1.jpg,0,0\n/home/pics/1.jpg,0,0\n"))(t); twoMachines.Items.Len() != 1 {
 		t.Errorf("got %+v, want one item", twoMachines.Items)
 	}
 }

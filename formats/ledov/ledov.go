@@ -88,6 +88,7 @@ func (adapter) List(ctx context.Context, tree *formats.Tree, parts []formats.Par
 		listing.Warn(formats.MissingPart, parts[0].Root, "put them beside the clips; they are at "+repository,
 			"%s and %s are not here, so the clips have no split", namesFile, splitsFile)
 	}
+	var items formats.ItemWriter
 	for _, part := range parts {
 		if part.Role != clipRole {
 			continue
@@ -99,8 +100,9 @@ func (adapter) List(ctx context.Context, tree *formats.Tree, parts []formats.Par
 		if item.Split = cmp.Or(splits[strings.ToLower(item.Name)], schema.Unsplit); splits != nil && item.Split == schema.Unsplit {
 			listing.Warn(formats.UnpairedFile, part.Path, "give it a split with --split-file", "is in none of the lists of %s, so it is unsplit", splitsFile)
 		}
-		listing.Items = append(listing.Items, item)
+		items.Add(item)
 	}
+	listing.Items = items.Finish()
 	return listing, nil
 }
 

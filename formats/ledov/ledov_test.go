@@ -104,7 +104,7 @@ func TestRealSplits(t *testing.T) {
 		b.File(name+"/"+name+".mp4", nil)
 	}
 	counts, splits := map[string]int{}, map[string]string{}
-	for _, item := range sourcetest.List(t, folder, options)[0].Items {
+	for item := range sourcetest.List(t, folder, options)[0].Items.Values() {
 		counts[item.Split]++
 		splits[item.Key] = item.Split
 	}

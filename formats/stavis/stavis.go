@@ -77,6 +77,7 @@ func (a adapter) List(_ context.Context, tree *formats.Tree, parts []formats.Par
 	if err != nil {
 		return nil, err
 	}
+	var items formats.ItemWriter
 	for _, name := range slices.SortedFunc(maps.Keys(clips), sortorder.NaturalCompare) {
 		item := formats.Item{Key: name, Name: name, Clip: true}
 		if err := clips[name].Describe(&item, framefiles.Numbering{}, listing); err != nil {
@@ -84,9 +85,10 @@ func (a adapter) List(_ context.Context, tree *formats.Tree, parts []formats.Par
 		}
 		if item.Frames > 0 {
 			fold.apply(&item, listing)
-			listing.Items = append(listing.Items, item)
+			items.Add(item)
 		}
 	}
+	listing.Items = items.Finish()
 	return listing, nil
 }
 

@@ -67,7 +67,7 @@ func TestRealFolds(t *testing.T) {
 				t.Fatal(err)
 			}
 			counts := map[string]int{}
-			for _, item := range listing.Items {
+			for item := range listing.Items.Values() {
 				if counts[item.Split]++; item.Key == "V18_Soccer2" && item.Rate != 29.970030 {
 					t.Errorf("the rate of %s is %v", item.Key, item.Rate)
 				}
@@ -98,7 +98,7 @@ func TestFolds(t *testing.T) {
 		listing, err := list(t, stavis.Adapters()[0], "AVAD", test.fold, test.lists, "a", "b")
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = listing.Items[0].Split + " " + listing.Items[1].Split
+			got = listing.Items.At(0).Split + " " + listing.Items.At(1).Split
 		}
 		if !strings.Contains(got, test.want) {
 			t.Errorf("fold %d: got %s, want %s", test.fold, got, test.want)
@@ -123,7 +123,7 @@ func TestFramesAtAnotherRateAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := adapter.Open(t.Context(), tree, listing.Items[0], schema.AllLayers); (err != nil) != test.refused {
+		if _, err := adapter.Open(t.Context(), tree, listing.Items.At(0), schema.AllLayers); (err != nil) != test.refused {
 			t.Errorf("%+v: got %v", test, err)
 		}
 	}

@@ -64,7 +64,7 @@ func (c *Catalog) finish() (*formats.Listing, error) {
 		item.Name = path.Base(item.Key)
 		return nil
 	})
-	slices.SortStableFunc(c.Items, func(a, b formats.Item) int { return CompareSplits(a.Split, b.Split) })
+	c.Items = formats.ItemsOf(slices.SortedStableFunc(c.Items.Values(), func(a, b formats.Item) int { return CompareSplits(a.Split, b.Split) })...)
 	return listing, err
 }
 

@@ -107,7 +107,7 @@ func TestCAT2000IsSplitByItsFoldersAndGaze(t *testing.T) {
 		for file := range strings.FieldsSeq(files) {
 			b.File(file, nil)
 		}
-		for _, item := range only(t, b.Path("."), "cat2000").Items {
+		for item := range only(t, b.Path("."), "cat2000").Items.Values() {
 			got += fmt.Sprintf("%s %s %v; ", item.Key, item.Split, item.Has)
 		}
 		if got != want {
@@ -215,7 +215,7 @@ func TestTheReleasesOfSALICONAreKeptApart(t *testing.T) {
 	mixed := generate(t, filepath.Join(parent, "a"), "salicon/download")
 	generate(t, filepath.Join(parent, "b"), "salicon-2017/download")
 	datasets := sourcetest.List(t, parent, source.Options{Adapters: all.Adapters()})
-	if len(datasets) != 2 || !strings.Contains(datasets[0].Items[0].File(still.Image), "a/download") || !strings.Contains(datasets[1].Items[0].File(still.Image), "b/download") {
+	if len(datasets) != 2 || !strings.Contains(datasets[0].Items.At(0).File(still.Image), "a/download") || !strings.Contains(datasets[1].Items.At(0).File(still.Image), "b/download") {
 		t.Errorf("side by side, they give %+v", datasets)
 	}
 
@@ -269,7 +269,7 @@ func TestAZippedJSONIsUnpackedOnce(t *testing.T) {
 	listing, err := adapter.List(t.Context(), tree, adapter.Detect(tree), formats.ListOptions{})
 	testenv.Check(t, err)
 	for range 3 {
-		content, err := adapter.Open(t.Context(), tree, listing.Items[0], schema.AllLayers)
+		content, err := adapter.Open(t.Context(), tree, listing.Items.At(0), schema.AllLayers)
 		testenv.Check(t, err)
 		_, err = content.Sample(0)
 		testenv.Check(t, err)

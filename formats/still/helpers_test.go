@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/all"
 	"github.com/salpack/salpack/formats/fixture"
 	fixtures "github.com/salpack/salpack/formats/fixture/still"
@@ -34,12 +35,7 @@ func only(t *testing.T, folder, name string, named ...string) *source.Dataset {
 func rowsOf(t *testing.T, dataset *source.Dataset, reading source.Reading, keys ...string) map[string]*schema.Sample {
 	t.Helper()
 	some := *dataset
-	some.Items = nil
-	for _, item := range dataset.Items {
-		if keys == nil || slices.Contains(keys, item.Key) {
-			some.Items = append(some.Items, item)
-		}
-	}
+	some.Items = dataset.Items.Where(func(item formats.Item) bool { return keys == nil || slices.Contains(keys, item.Key) })
 	rows, _, err := sourcetest.Samples(t, &some, reading)
 	if err != nil {
 		t.Fatal(err)

@@ -43,8 +43,8 @@ func TestRealFoldersAreRecognised(t *testing.T) {
 	} {
 		dataset := only(t, testenv.Sample(t, c.folder), c.dataset)
 		row := rowsOf(t, dataset, everything, c.key)[c.key]
-		if got := fmt.Sprintf("%s %dx%d %v", row.Split, row.Width, row.Height, row.Layers()); got != c.want || len(dataset.Items) != c.items {
-			t.Errorf("%s has %d items, and %s is %s; want %d and %s", c.folder, len(dataset.Items), c.key, got, c.items, c.want)
+		if got := fmt.Sprintf("%s %dx%d %v", row.Split, row.Width, row.Height, row.Layers()); got != c.want || dataset.Items.Len() != c.items {
+			t.Errorf("%s has %d items, and %s is %s; want %d and %s", c.folder, dataset.Items.Len(), c.key, got, c.items, c.want)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func TestRealSALICON(t *testing.T) {
 			pixels:    []int{6909, 8078, 7198, 6731, 6537, 7648, 7666, 7218, 5098, 6582}[i],
 		})
 	}
-	if origin := dataset.Items[0].Origin; origin != "coco/123067" {
+	if origin := dataset.Items.At(0).Origin; origin != "coco/123067" {
 		t.Errorf("the origin is %s", origin)
 	}
 	newer := rowsOf(t, only(t, testenv.Sample(t, "salicon-lsun2017"), "salicon-2017"), everything)["COCO_val2014_000000000192"]

@@ -39,7 +39,7 @@ func TestRealIDsAndOverlap(t *testing.T) {
 		t.Fatal(err)
 	}
 	splits := map[string]int{}
-	for _, item := range listing.Items {
+	for item := range listing.Items.Values() {
 		if splits[item.Split]++; item.Name == "1_ifgJqLqTY_8" && item.Origin != "wild360/1_ifgJqLqTY" {
 			t.Errorf("%s has the origin %s", item.Name, item.Origin)
 		}
@@ -54,7 +54,7 @@ func TestMapsWithoutVideos(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	item := listing.Items[0]
+	item := listing.Items.At(0)
 	if item.Split != schema.Test || item.Frames != 2 || !slices.ContainsFunc(listing.Warnings, func(w schema.Finding) bool { return w.Code == formats.FrameGap }) {
 		t.Errorf("got %+v and the warnings %v", item, listing.Warnings)
 	}

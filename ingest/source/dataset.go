@@ -13,9 +13,9 @@ import (
 type Dataset struct {
 	// Info has the release and recipes of the packaging that was found.
 	Info  formats.Info
-	Items []formats.Item
+	Items formats.Items
 	// Unselected holds the items that the choice of splits or the limit left out.
-	Unselected []formats.Item
+	Unselected formats.Items
 
 	source   *Source
 	warnings []schema.Finding // with the tree's paths
@@ -37,23 +37,31 @@ func (d *Dataset) ID(item formats.Item) string { return d.Info.Name + "/" + item
 // Splits returns the names of the items' splits, in their order of appearance.
 func (d *Dataset) Splits() []string {
 	var splits []string
-	for _, item := range d.Items {
-		if !slices.Contains(splits, item.Split) {
-			splits = append(splits, item.Split)
+	for _, kind := range d.Items.Kinds() {
+		if !slices.Contains(splits, kind.Split) {
+			splits = append(splits, kind.Split)
 		}
 	}
 	return splits
 }
 
 // ItemsOf returns the items of one split.
-func (d *Dataset) ItemsOf(split string) []formats.Item {
-	return slices.DeleteFunc(slices.Clone(d.Items), func(item formats.Item) bool { return item.Split != split })
+func (d *Dataset) ItemsOf(split string) formats.Items {
+	return d.Items.Where(func(item formats.Item) bool { return item.Split == split })
+}
+
+// Any reports whether any of the items is of a kind.
+func (d *Dataset) Any(is func(formats.Kind) bool) bool {
+	return slices.ContainsFunc(d.Items.Kinds(), is)
 }
 
 // Layers returns the layers that an item's samples may have, with the maps that can be rendered.
-func Layers(item formats.Item) schema.Layers {
+func Layers(item formats.Item) schema.Layers { return LayersOf(item.Traits()) }
+
+// LayersOf is Layers for any item of such traits.
+func LayersOf(item formats.Traits) schema.Layers {
 	layers := item.Has
-	if item.Video != "" {
+	if item.Video {
 		layers |= schema.ImageLayer
 	}
 	if layers.Has(schema.FixationsLayer | schema.GazeLayer) {
@@ -67,8 +75,8 @@ func Layers(item formats.Item) schema.Layers {
 
 // Layers returns the layers that any of the items may have.
 func (d *Dataset) Layers() (layers schema.Layers) {
-	for _, item := range d.Items {
-		layers |= Layers(item)
+	for _, kind := range d.Items.Kinds() {
+		layers |= LayersOf(kind.Traits)
 	}
 	return layers
 }

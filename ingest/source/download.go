@@ -8,6 +8,7 @@ import (
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/internal/units"
 	"github.com/salpack/salpack/schema"
 )
@@ -98,18 +99,21 @@ func (s *Source) listMatch(ctx context.Context, match formats.Match) (*Dataset, 
 
 // checkItems refuses a listing whose rows could not be stored or told apart.
 func (d *Dataset) checkItems() error {
-	seen := make(map[string]int, len(d.Items))
-	for index, item := range d.Items {
-		if first, taken := seen[item.Key]; taken {
-			return fault.Dataf(DuplicateItem, "%s is here twice; the other is %s", d.ID(item), d.Display(fileOf(d.Items[first]))).
-				In(fileOf(item)).WithHint("give only one copy of the dataset")
-		}
-		seen[item.Key] = index
+	byKey := spool.NewSorter(spool.Number[int])
+	for position, item := range d.Items.All() {
+		byKey.Add(item.Key, position)
 		if item.Frames > formats.MaxFrames {
 			return tooManyFrames().In(fileOf(item))
 		}
 		if err := schema.CheckSplitName(item.Split); err != nil {
 			return fault.Dataf(fault.Unreadable, "%w", err).In(fileOf(item)).WithHint("rename the split")
+		}
+	}
+	for _, copies := range byKey.Finish().Groups() {
+		if len(copies) > 1 {
+			first, item := d.Items.At(copies[0]), d.Items.At(copies[1])
+			return fault.Dataf(DuplicateItem, "%s is here twice; the other is %s", d.ID(item), d.Display(fileOf(first))).
+				In(fileOf(item)).WithHint("give only one copy of the dataset")
 		}
 	}
 	return nil
@@ -137,16 +141,13 @@ func (d *Dataset) warnOfGaps() {
 		d.warn(GenericLayout, "check the result with `salpack view`", "its layout is not published, so a common one was assumed")
 	}
 	found := map[string]int64{}
-	var unseen, unlabelled []formats.Item
-	for _, item := range d.Items {
-		found[item.Split]++
-		if !Layers(item).Has(schema.ImageLayer) {
-			unseen = append(unseen, item)
-		}
-		if !item.Has.Has(schema.AllLayers &^ (schema.ImageLayer | schema.DepthLayer)) {
-			unlabelled = append(unlabelled, item)
-		}
+	for _, kind := range d.Items.Kinds() {
+		found[kind.Split] += int64(kind.Items)
 	}
+	unseen := d.some(func(item formats.Traits) bool { return !LayersOf(item).Has(schema.ImageLayer) })
+	unlabelled := d.some(func(item formats.Traits) bool {
+		return !item.Has.Has(schema.AllLayers &^ (schema.ImageLayer | schema.DepthLayer))
+	})
 	var differences []string
 	for _, count := range d.Info.Expected {
 		if count.Items > 0 && found[count.Split] != count.Items {
@@ -154,17 +155,39 @@ func (d *Dataset) warnOfGaps() {
 		}
 	}
 	if differences != nil {
-		d.warn(CountDiffers, whereToGet, "the counts are not the published ones: %s", joinFew(differences))
+		d.warn(CountDiffers, whereToGet, "the counts are not the published ones: %s", joinFew(slices.Values(differences)))
 	}
-	if unseen != nil {
+	if unseen.count > 0 {
 		d.warn(NoStimuli, whereToGet, "no picture or video for %s", d.describe(unseen))
 	}
-	if unlabelled != nil {
+	if unlabelled.count > 0 {
 		d.warn(NoAnnotations, whereToGet+"; a test split's annotations are often withheld", "no annotations for %s", d.describe(unlabelled))
 	}
 }
 
-// describe counts some of the dataset's items, and names the first.
-func (d *Dataset) describe(items []formats.Item) string {
-	return fmt.Sprintf("%d of %d items, such as %s (%s)", len(items), len(d.Items), items[0].Key, items[0].Split)
+// someItems counts some of a dataset's items, and keeps the first.
+type someItems struct {
+	count int
+	first formats.Item
+}
+
+func (s *someItems) add(item formats.Item) {
+	if s.count++; s.count == 1 {
+		s.first = item
+	}
+}
+
+func (d *Dataset) some(are func(formats.Traits) bool) (some someItems) {
+	if d.Any(func(kind formats.Kind) bool { return are(kind.Traits) }) {
+		for item := range d.Items.Values() {
+			if are(item.Traits()) {
+				some.add(item)
+			}
+		}
+	}
+	return some
+}
+
+func (d *Dataset) describe(some someItems) string {
+	return fmt.Sprintf("%d of %d items, such as %s (%s)", some.count, d.Items.Len(), some.first.Key, some.first.Split)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/salpack/salpack/formats"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -49,27 +50,47 @@ func findLeaks(datasets []*Dataset, withinDatasets bool) (leaks []Leak) {
 			listed = append(listed, d.source.listed...)
 		}
 	}
-	evaluated := map[string][]Leak{}
-	for _, other := range listed {
-		for _, item := range slices.Concat(other.Items, other.Unselected) {
-			if forEvaluation(item.Split) {
-				for _, name := range other.Identities(item) {
-					evaluated[name] = append(evaluated[name], Leak{Other: other, OtherItem: item})
+	if len(listed) == 1 && !withinDatasets {
+		return nil
+	}
+	all, evaluated := indexEvaluated(listed)
+	for _, d := range datasets {
+	items:
+		for item := range d.Items.Values() {
+			if !ForTraining(item.Split) {
+				continue
+			}
+			for _, name := range d.Identities(item) {
+				for same := range evaluated.Lookup(name) {
+					if other := listed[same.dataset]; other.Info.Name != d.Info.Name || withinDatasets && other == d {
+						leaks = append(leaks, Leak{d, item, other, all[same.dataset].At(same.item)})
+						continue items
+					}
 				}
 			}
 		}
 	}
-	for _, d := range datasets {
-		for _, item := range d.Items {
-			var same []Leak
-			for _, name := range d.Identities(item) {
-				same = append(same, evaluated[name]...)
-			}
-			counts := func(leak Leak) bool { return leak.Other.Info.Name != d.Info.Name || withinDatasets && leak.Other == d }
-			if at := slices.IndexFunc(same, counts); at >= 0 && ForTraining(item.Split) {
-				leaks = append(leaks, Leak{d, item, same[at].Other, same[at].OtherItem})
+	return leaks
+}
+
+// place is the position of a dataset, and of one of its items.
+type place struct{ dataset, item int }
+
+// indexEvaluated returns all the items of each dataset, and the places of those for validation and testing, by their identities.
+func indexEvaluated(datasets []*Dataset) (all []formats.Items, evaluated spool.Index[place]) {
+	byIdentity := spool.NewSorter(func(c *spool.Coder, p *place) {
+		spool.Number(c, &p.dataset)
+		spool.Number(c, &p.item)
+	})
+	for number, d := range datasets {
+		all = append(all, d.Items.Concat(d.Unselected))
+		for position, item := range all[number].All() {
+			if forEvaluation(item.Split) {
+				for _, name := range d.Identities(item) {
+					byIdentity.Add(name, place{number, position})
+				}
 			}
 		}
 	}
-	return leaks
+	return all, byIdentity.Finish()
 }

@@ -35,10 +35,10 @@ type Recipes struct{ Eye, Head schema.Recipe }
 // Recipes returns the recipes that a choice of maps means for this dataset.
 func (d *Dataset) Recipes(maps Maps) (Recipes, error) { return d.recipesFor(d.Items, maps) }
 
-func (d *Dataset) recipesFor(items []formats.Item, maps Maps) (Recipes, error) {
+func (d *Dataset) recipesFor(items formats.Items, maps Maps) (Recipes, error) {
 	var has schema.Layers
-	for _, item := range items {
-		has |= item.Has
+	for _, kind := range items.Kinds() {
+		has |= kind.Has
 	}
 	eye, eyeErr := d.recipe(d.Info.Recipe, maps.Sigma, false)
 	head, headErr := d.recipe(d.Info.HeadRecipe, maps.HeadSigma, true)
@@ -78,18 +78,18 @@ func (d *Dataset) recipe(own *schema.Recipe, sigma schema.Sigma, head bool) (sch
 // Unheeded warns of published maps that are to be rendered but have no points, and of a width for the wrong kind of map.
 func (d *Dataset) Unheeded(maps Maps) (warnings []schema.Finding) {
 	const eyePoints = schema.FixationsLayer | schema.GazeLayer
-	lacking := func(item formats.Item, sigma schema.Sigma, published, points schema.Layers) bool {
-		return (maps.Render || !sigma.IsZero()) && item.Has.Has(published) && !item.Has.Has(points)
+	lacking := func(kind formats.Kind, sigma schema.Sigma, published, points schema.Layers) bool {
+		return (maps.Render || !sigma.IsZero()) && kind.Has.Has(published) && !kind.Has.Has(points)
 	}
 	kept := 0
-	for _, item := range d.Items {
-		if lacking(item, maps.Sigma, schema.SaliencyLayer, eyePoints) || lacking(item, maps.HeadSigma, schema.HeadSaliencyLayer, schema.HeadLayer) {
-			kept++
+	for _, kind := range d.Items.Kinds() {
+		if lacking(kind, maps.Sigma, schema.SaliencyLayer, eyePoints) || lacking(kind, maps.HeadSigma, schema.HeadSaliencyLayer, schema.HeadLayer) {
+			kept += kind.Items
 		}
 	}
 	if kept > 0 {
 		warnings = append(warnings, schema.Warning(NoAnnotations, "", "add the fixations or logs to the sources",
-			"%s: %d of %d items keep their published maps, for want of points to render from", d.Info.Name, kept, len(d.Items)))
+			"%s: %d of %d items keep their published maps, for want of points to render from", d.Info.Name, kept, d.Items.Len()))
 	}
 	if layers := d.Layers(); !maps.Sigma.IsZero() && maps.HeadSigma.IsZero() && layers.Has(schema.HeadLayer) && !layers.Has(eyePoints) {
 		warnings = append(warnings, schema.Warning(NoAnnotations, "", "give --head-sigma", "%s: --sigma is for eye maps, and there are only head directions", d.Info.Name))

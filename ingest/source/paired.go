@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +11,9 @@ import (
 	"github.com/salpack/salpack/internal/cache"
 	"github.com/salpack/salpack/internal/download"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/folders"
 	"github.com/salpack/salpack/internal/npy"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -38,7 +39,7 @@ type Paired struct {
 }
 
 // listing holds a folder's pictures by their name without its ending, and its folders by their name and a slash.
-type listing map[string][]string
+type listing = spool.Index[string]
 
 // OpenPaired opens a location.
 func OpenPaired(ctx context.Context, location string) (*Paired, error) {
@@ -48,15 +49,16 @@ func OpenPaired(ctx context.Context, location string) (*Paired, error) {
 	}
 	p := &Paired{files: files, listings: cache.New[string, listing](maxPairedListings)}
 	for top := "."; len(p.tops) < 2; {
-		entries, err := files.ReadDir(top)
-		if err != nil {
+		var only fs.DirEntry
+		entries := 0
+		if err := folders.Each(files, top, func(entry fs.DirEntry) { only, entries = entry, entries+1 }); err != nil {
 			files.Close()
 			return nil, err
 		}
-		if len(entries) != 1 || !entries[0].IsDir() {
+		if entries != 1 || !only.IsDir() {
 			break
 		}
-		top = path.Join(top, entries[0].Name())
+		top = path.Join(top, only.Name())
 		p.tops = append(p.tops, top)
 	}
 	if len(p.tops) == 0 {
@@ -75,20 +77,18 @@ func (p *Paired) list(folder string) (listing, error) {
 
 func (p *Paired) readListing(folder string) (listing, error) {
 	if info, err := p.files.Stat(folder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return nil, nil
+		return listing{}, nil
 	}
-	entries, err := p.files.ReadDir(folder)
-	found := listing{}
-	for _, entry := range entries {
+	found := spool.NewSorter(spool.Text)
+	err := folders.Each(p.files, folder, func(entry fs.DirEntry) {
 		name := entry.Name()
 		if ending := path.Ext(name); entry.IsDir() {
-			found[name+"/"] = []string{name}
+			found.Add(name+"/", name)
 		} else if slices.Contains(pairedEndings, strings.ToLower(ending)) {
-			stem := strings.TrimSuffix(name, ending)
-			found[stem] = append(found[stem], name)
+			found.Add(strings.TrimSuffix(name, ending), name)
 		}
-	}
-	return found, fault.InFile(p.files.Display(folder), err)
+	})
+	return found.Finish(), fault.InFile(p.files.Display(folder), err)
 }
 
 // find returns what lies in the first place that has anything for an id and a suffix.
@@ -100,7 +100,7 @@ func (p *Paired) find(id, suffix string) (paths []string, err error) {
 	for _, top := range p.tops {
 		for _, place := range []string{path.Join(top, id), path.Join(top, key)} {
 			found, err := p.list(path.Dir(place))
-			for _, name := range found[path.Base(place)+suffix] {
+			for _, name := range slices.Sorted(found.Lookup(path.Base(place) + suffix)) {
 				paths = append(paths, path.Join(path.Dir(place), name))
 			}
 			if err != nil || paths != nil {
@@ -159,7 +159,7 @@ func (p *Paired) Survey(id string, clip bool) (example, stamp string, err error)
 	}
 	if clip {
 		frames, err := p.list(paths[0])
-		names := slices.DeleteFunc(slices.Collect(maps.Keys(frames)), func(name string) bool { return strings.HasSuffix(name, "/") })
+		names := slices.DeleteFunc(slices.Collect(frames.Keys()), func(name string) bool { return strings.HasSuffix(name, "/") })
 		if err != nil || len(names) == 0 {
 			return "", "", err
 		}

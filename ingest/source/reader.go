@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"iter"
 	"maps"
 
 	"github.com/salpack/salpack/formats"
@@ -33,12 +34,12 @@ func (r *reader) wantsNextFrame(item *formats.Item) bool {
 	return r.Frames == nil || r.Frames(r.passed-1)
 }
 
-func (r *reader) readDownload(ctx context.Context, items []formats.Item) {
-	r.prefetch(items)
+func (r *reader) readDownload(ctx context.Context, items formats.Items) {
+	r.source.files.Prefetch(r.pathsToRead(items))
 	var ahead *opening
 	defer func() { ahead.discard() }()
-	for index := range items {
-		item := &items[index]
+	for position, listed := range items.All() {
+		item := &listed
 		if !item.Clip {
 			if !r.emit(step{item: item, load: r.still(ctx, item), end: func(*Outcome) error { return nil }}) {
 				return
@@ -50,8 +51,10 @@ func (r *reader) readDownload(ctx context.Context, items []formats.Item) {
 			current = r.startOpening(ctx, item)
 		}
 		// ffmpeg is slow to start, and a large gaze log slow to parse, so the next clip opens meanwhile.
-		if index+1 < len(items) && items[index+1].Clip {
-			ahead = r.startOpening(ctx, &items[index+1])
+		if position+1 < items.Len() {
+			if next := items.At(position + 1); next.Clip {
+				ahead = r.startOpening(ctx, &next)
+			}
 		}
 		if !r.readClip(current) {
 			return
@@ -59,17 +62,19 @@ func (r *reader) readDownload(ctx context.Context, items []formats.Item) {
 	}
 }
 
-func (r *reader) prefetch(items []formats.Item) {
-	var paths []string
-	for _, item := range items {
-		if item.Video != "" && r.Want.Has(schema.ImageLayer) {
-			paths = append(paths, item.Video)
-		}
-		for _, file := range item.Files {
-			paths = append(paths, file.Path)
+func (r *reader) pathsToRead(items formats.Items) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for item := range items.Values() {
+			if item.Video != "" && r.Want.Has(schema.ImageLayer) && !yield(item.Video) {
+				return
+			}
+			for _, file := range item.Files {
+				if !yield(file.Path) {
+					return
+				}
+			}
 		}
 	}
-	r.source.files.Prefetch(paths...)
 }
 
 // layersToRead adds to the wanted layers those from which they are made.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -39,16 +40,10 @@ func (s *Source) selectItems(datasets []*Dataset) ([]*Dataset, error) {
 	first := datasets[:min(1, len(datasets))]
 	var kept []*Dataset
 	for _, dataset := range datasets {
-		taken := map[string]int{}
-		dataset.Items = slices.DeleteFunc(dataset.Items, func(item formats.Item) bool {
-			taken[item.Split]++
-			unwanted := len(wanted) > 0 && !slices.Contains(wanted, item.Split) || options.Limit > 0 && taken[item.Split] > options.Limit
-			if unwanted {
-				dataset.Unselected = append(dataset.Unselected, item)
-			}
-			return unwanted
-		})
-		if len(dataset.Items) > 0 {
+		if len(wanted) > 0 || options.Limit > 0 {
+			dataset.keep(wanted, options.Limit)
+		}
+		if dataset.Items.Len() > 0 {
 			kept = append(kept, dataset)
 		}
 	}
@@ -56,6 +51,21 @@ func (s *Source) selectItems(datasets []*Dataset) ([]*Dataset, error) {
 		return nil, noItems(first)
 	}
 	return kept, nil
+}
+
+// keep moves to Unselected what is not of the splits, if any are named, or past the limit, unless that is 0.
+func (d *Dataset) keep(splits []string, limit int) {
+	var unselected formats.ItemWriter
+	taken := map[string]int{}
+	d.Items = d.Items.Where(func(item formats.Item) bool {
+		taken[item.Split]++
+		unwanted := len(splits) > 0 && !slices.Contains(splits, item.Split) || limit > 0 && taken[item.Split] > limit
+		if unwanted {
+			unselected.Add(item)
+		}
+		return !unwanted
+	})
+	d.Unselected = unselected.Finish()
 }
 
 func noItems(datasets []*Dataset) error {
@@ -76,12 +86,21 @@ func SplitNamed(word string) string {
 }
 
 // joinFew lists the first few texts, and counts the rest.
-func joinFew(texts []string) string {
+func joinFew(texts iter.Seq[string]) string {
 	const few = 4
-	if len(texts) <= few {
-		return strings.Join(texts, "; ")
+	var first []string
+	more := 0
+	for text := range texts {
+		if len(first) < few {
+			first = append(first, text)
+		} else {
+			more++
+		}
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(texts[:few], "; "), len(texts)-few)
+	if more == 0 {
+		return strings.Join(first, "; ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(first, "; "), more)
 }
 
 // Selects reports whether a shard is of the datasets and splits that the options name.

@@ -2,11 +2,14 @@ package source
 
 import (
 	"cmp"
+	"math/big"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/internal/table"
 	"github.com/salpack/salpack/schema"
 )
@@ -15,80 +18,88 @@ import (
 type assignment struct {
 	name, split string
 	line        int
-	used        bool
+}
+
+func codeAssignment(c *spool.Coder, row *assignment) {
+	spool.Texts(c, &row.name, &row.split)
+	spool.Number(c, &row.line)
 }
 
 // applySplitFile moves the items that a table names, by id, name or group, into its splits.
 func applySplitFile(path string, datasets []*Dataset) error {
-	rows, byName, err := readSplitFile(path)
+	byName, err := readSplitFile(path)
 	if err != nil {
 		return err
 	}
-	matched := false
+	var usedLines big.Int // a bit for each
 	for _, d := range datasets {
-		var unlisted []formats.Item
-		for index, item := range d.Items {
-			var row *assignment
-			for _, name := range []string{d.ID(item), item.Key, item.Name, d.Info.Name + "/" + item.Group, item.Group} {
-				if named := byName[matchable(name)]; named != nil {
-					named.used, row = true, cmp.Or(row, named)
+		var unlisted someItems
+		d.Items = d.Items.Changed(func(item *formats.Item) {
+			split := ""
+			for _, name := range slices.Compact([]string{d.ID(*item), item.Key, item.Name, d.Info.Name + "/" + item.Group, item.Group}) {
+				if row, found := byName.First(matchable(name)); found {
+					usedLines.SetBit(&usedLines, row.line, 1)
+					split = cmp.Or(split, row.split)
 				}
 			}
-			if row == nil {
-				unlisted = append(unlisted, item)
-				continue
+			if item.Split = cmp.Or(split, item.Split); split == "" {
+				unlisted.add(*item)
 			}
-			d.Items[index].Split, matched = row.split, true
-		}
-		if unlisted != nil && len(unlisted) < len(d.Items) {
+		})
+		if unlisted.count > 0 && unlisted.count < d.Items.Len() {
 			d.warn(UnlistedInFile, "add them to the file to move them", "the split file does not name %s; they keep their own split", d.describe(unlisted))
 		}
 	}
-	if !matched {
+	if usedLines.Sign() == 0 {
 		return fault.Dataf(fault.BadRow, "no row names an item or group of the sources").In(path).
 			WithHint("write rows such as `%s,train`", datasets[0].exampleKey())
 	}
-	var unknown []string
-	for _, row := range rows {
-		if !row.used {
-			unknown = append(unknown, row.name)
+	unused := spool.NewSorter(spool.Text)
+	for _, rows := range byName.Groups() {
+		if usedLines.Bit(rows[0].line) == 0 {
+			unused.Add(spool.NumberKey(rows[0].line), rows[0].name)
 		}
 	}
-	if unknown != nil {
-		datasets[0].warn(UnlistedInFile, "check their spelling", "the split file names items that are not here: %s", joinFew(unknown))
+	if unknown := unused.Finish(); unknown.Len() > 0 {
+		datasets[0].warn(UnlistedInFile, "check their spelling", "the split file names items that are not here: %s", joinFew(unknown.Values()))
 	}
 	return nil
 }
 
 func (d *Dataset) exampleKey() string {
-	if len(d.Items) == 0 {
+	if d.Items.Len() == 0 {
 		return "NAME"
 	}
-	return d.Items[0].Key
+	return d.Items.At(0).Key
 }
 
-func readSplitFile(path string) (rows []*assignment, byName map[string]*assignment, err error) {
+// readSplitFile returns the rows by their matchable names.
+func readSplitFile(path string) (byName spool.Index[assignment], err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, nil, fault.Usagef("cannot read the split file: %w", err)
+		return byName, fault.Usagef("cannot read the split file: %w", err)
 	}
 	defer file.Close()
-	byName = map[string]*assignment{}
+	rows := spool.NewSorter(codeAssignment)
 	format := table.Format{Columns: []table.Column{table.Text("item", "group", "id", "name"), table.Text("split")}}
-	err = table.Read(file, path, format, func(cells *table.Row) error {
-		row := &assignment{name: cells.Text(0), split: SplitNamed(cells.Text(1)), line: cells.Line}
+	if err := table.Read(file, path, format, func(cells *table.Row) error {
+		row := assignment{name: cells.Text(0), split: SplitNamed(cells.Text(1)), line: cells.Line}
 		if err := schema.CheckSplitName(row.split); err != nil {
 			return cells.Errorf("%w", err).WithHint("write train, validation, test or a name of your own")
 		}
-		switch earlier := byName[matchable(row.name)]; {
-		case earlier == nil:
-			rows, byName[matchable(row.name)] = append(rows, row), row
-		case earlier.split != row.split:
-			return cells.Errorf("%s is in %s here, but in %s on line %d", row.name, row.split, earlier.split, earlier.line).WithHint("remove one of the two rows")
-		}
+		rows.Add(matchable(row.name), row)
 		return nil
-	})
-	return rows, byName, err
+	}); err != nil {
+		return byName, err
+	}
+	byName = rows.Finish()
+	for _, same := range byName.Groups() {
+		if other := slices.IndexFunc(same, func(row assignment) bool { return row.split != same[0].split }); other >= 0 {
+			return byName, fault.Dataf(fault.BadRow, "%s is in %s here, but in %s on line %d", same[other].name, same[other].split, same[0].split, same[0].line).
+				In(path).At("line %d", same[other].line).WithHint("remove one of the two rows")
+		}
+	}
+	return byName, nil
 }
 
 // matchable ignores letter case, a file's extension, and the leading zeros that a spreadsheet takes from a name such as 0601.

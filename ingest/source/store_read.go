@@ -18,17 +18,20 @@ type piece struct {
 // Rows closer than this are read in one go, with those between: a row group is read whole anyway.
 const nearbyRows = 100
 
-func (r *reader) readStore(ctx context.Context, items []formats.Item) {
+// longestRun bounds the items that are held while their rows are read.
+const longestRun = 50 * nearbyRows
+
+func (r *reader) readStore(ctx context.Context, items formats.Items) {
 	var run []piece
-	for index := range items {
-		item := &items[index]
+	for listed := range items.Values() {
+		item := &listed
 		spans, err := spansOf(*item)
 		if err != nil {
 			r.fail(item, err)
 			return
 		}
 		for number, next := range spans {
-			if len(run) > 0 && !run[len(run)-1].leadsTo(next) {
+			if len(run) == longestRun || len(run) > 0 && !run[len(run)-1].leadsTo(next) {
 				if !r.readRun(ctx, run) {
 					return
 				}
@@ -108,11 +111,11 @@ func (r *reader) storedLayers(item *formats.Item) schema.Layers {
 
 // Verify checks the hashes of the shards that hold some items. A reader that can discard its results
 // may set TrustShards and call this beside its stream, so that no core waits for a hash.
-func (d *Dataset) Verify(ctx context.Context, items []formats.Item) error {
+func (d *Dataset) Verify(ctx context.Context, items formats.Items) error {
 	if d.store == nil {
 		return nil
 	}
-	for _, item := range items {
+	for item := range items.Values() {
 		spans, err := spansOf(item)
 		if err != nil {
 			return err

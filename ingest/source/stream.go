@@ -67,7 +67,7 @@ type step struct {
 
 // Stream reads items of a dataset, and returns when the consumer has had them all.
 // One long clip keeps all cores as busy as many pictures do.
-func Stream[T any](ctx context.Context, d *Dataset, items []formats.Item, reading Reading, consumer Consumer[T]) error {
+func Stream[T any](ctx context.Context, d *Dataset, items formats.Items, reading Reading, consumer Consumer[T]) error {
 	recipes, err := d.recipesFor(items, reading.Maps)
 	if err != nil {
 		return err

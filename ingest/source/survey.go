@@ -14,6 +14,7 @@ import (
 	"github.com/salpack/salpack/internal/cache"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/ordered"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // Survey is what a plan needs to know of an item's files.
@@ -28,18 +29,38 @@ type Survey struct {
 // Asking for a file's size mostly waits, on a disk or a network.
 const concurrentStats = 16
 
-// Survey looks at the files of each of the dataset's items, without reading them.
-func (d *Dataset) Survey(ctx context.Context) ([]Survey, error) {
-	if d.store != nil {
-		return d.surveyStore()
+// largestSurveyBatch is enough stills to be worth a goroutine's turn.
+const largestSurveyBatch = 128
+
+// Survey looks at the files of each of the dataset's items, without reading them, and visits the items in order.
+func (d *Dataset) Survey(ctx context.Context, visit func(formats.Item, Survey) error) error {
+	survey := d.surveyStored
+	if d.store == nil {
+		survey = (&surveyor{Dataset: d, unroot: d.unrooter(), readers: sharedPaths(d.Items)}).survey
 	}
-	s := &surveyor{Dataset: d, unroot: d.unrooter(), readers: sharedPaths(d.Items)}
-	surveys := make([]Survey, len(d.Items))
-	return surveys, ordered.Each(ctx, concurrentStats, concurrentStats, func(ctx context.Context, part int) (err error) {
-		for index := part * len(surveys) / concurrentStats; index < (part+1)*len(surveys)/concurrentStats && err == nil && ctx.Err() == nil; index++ {
-			surveys[index], err = s.survey(d.Items[index])
+	type batch struct {
+		items   []formats.Item
+		surveys []Survey
+		err     error
+	}
+	surveyAll := func(ctx context.Context, items formats.Items) batch {
+		b := batch{items: slices.AppendSeq(make([]formats.Item, 0, items.Len()), items.Values()), surveys: make([]Survey, items.Len())}
+		for index := 0; index < len(b.items) && b.err == nil && ctx.Err() == nil; index++ {
+			b.surveys[index], b.err = survey(b.items[index])
 		}
-		return err
+		return b
+	}
+	return ordered.Map(ctx, ordered.NewCores(concurrentStats), func(ctx context.Context, submit func(func() batch) bool) {
+		for items := range d.Items.Chunks(min(d.Items.Len()/(4*concurrentStats)+1, largestSurveyBatch)) {
+			if !submit(func() batch { return surveyAll(ctx, items) }) {
+				return
+			}
+		}
+	}, func(b batch) error {
+		for index := 0; index < len(b.items) && b.err == nil; index++ {
+			b.err = visit(b.items[index], b.surveys[index])
+		}
+		return b.err
 	})
 }
 
@@ -58,16 +79,17 @@ type fileSurvey struct {
 }
 
 // sharedPaths counts the mentions of each path that has more than one.
-func sharedPaths(items []formats.Item) map[string]int64 {
-	var paths []string
-	for _, item := range items {
-		paths = append(paths, pathsOf(item)...)
+func sharedPaths(items formats.Items) map[string]int64 {
+	paths := spool.NewSorter(spool.Nothing)
+	for item := range items.Values() {
+		for _, path := range pathsOf(item) {
+			paths.Add(path, struct{}{})
+		}
 	}
-	slices.Sort(paths)
 	readers := map[string]int64{}
-	for index := 1; index < len(paths); index++ {
-		if path := paths[index]; path == paths[index-1] {
-			readers[path] = max(readers[path], 1) + 1
+	for path, mentions := range paths.Finish().Counts() {
+		if mentions > 1 {
+			readers[strings.Clone(path)] = int64(mentions)
 		}
 	}
 	return readers
@@ -128,20 +150,14 @@ func (d *Dataset) unrooter() *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-func (d *Dataset) surveyStore() ([]Survey, error) {
-	surveys := make([]Survey, len(d.Items))
-	for index, item := range d.Items {
-		spans, err := spansOf(item)
-		if err != nil {
-			return nil, err
-		}
-		var stamps []byte
-		for _, span := range spans {
-			shard := d.store.manifest.Shards[span.Shard]
-			stamps = fmt.Appendf(stamps, "%s %d %d\x00", shard.SHA256, span.First, span.Count)
-			surveys[index].Bytes += shard.Bytes * int64(span.Count) / shard.Rows
-		}
-		surveys[index].Files, surveys[index].Item = sha256.Sum256(stamps), sha256.Sum256([]byte(item.Split))
+func (d *Dataset) surveyStored(item formats.Item) (survey Survey, err error) {
+	spans, err := spansOf(item)
+	var stamps []byte
+	for _, span := range spans {
+		shard := d.store.manifest.Shards[span.Shard]
+		stamps = fmt.Appendf(stamps, "%s %d %d\x00", shard.SHA256, span.First, span.Count)
+		survey.Bytes += shard.Bytes * int64(span.Count) / shard.Rows
 	}
-	return surveys, nil
+	survey.Files, survey.Item = sha256.Sum256(stamps), sha256.Sum256([]byte(item.Split))
+	return survey, err
 }

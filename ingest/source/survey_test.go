@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/formats/fixture"
 	"github.com/salpack/salpack/formats/fixture/catalog"
 	"github.com/salpack/salpack/ingest/source"
@@ -19,7 +20,7 @@ func TestABrokenLinkIsNamedAsOne(t *testing.T) {
 	if err := os.Symlink("nowhere", link); err != nil {
 		t.Skip("this system makes no links")
 	}
-	_, err := sourcetest.List(t, folder, source.Options{})[0].Survey(t.Context())
+	err := sourcetest.List(t, folder, source.Options{})[0].Survey(t.Context(), func(formats.Item, source.Survey) error { return nil })
 	if err == nil || !strings.Contains(err.Error(), link+": this is a broken link") {
 		t.Errorf("got %v", err)
 	}

@@ -88,7 +88,7 @@ func checkExpected(t *testing.T, rows []*schema.Sample, expected fixture.Expecte
 
 // checkItems compares what the listing promised with the rows that came.
 func checkItems(t *testing.T, dataset *source.Dataset, rows []*schema.Sample) {
-	for _, item := range dataset.Items {
+	for item := range dataset.Items.Values() {
 		id, count := dataset.ID(item), 0
 		var layers schema.Layers
 		for ; count < len(rows) && (rows[count].ID == id || item.Clip && filepath.ToSlash(filepath.Dir(rows[count].ID)) == id); count++ {
@@ -110,7 +110,7 @@ func checkItems(t *testing.T, dataset *source.Dataset, rows []*schema.Sample) {
 func checkAnotherProcess(t *testing.T, folder string, options source.Options, dataset *source.Dataset, rows []*schema.Sample) {
 	type message struct {
 		Reference source.Reference
-		Items     []formats.Item
+		Items     formats.Items
 	}
 	sent, err := json.Marshal(message{dataset.Reference(), dataset.Items})
 	var received message
@@ -144,7 +144,7 @@ func checkSingleLayers(t *testing.T, dataset *source.Dataset, rows []*schema.Sam
 		byID[row.ID] = row
 	}
 	first := *dataset
-	first.Items = dataset.Items[:1]
+	first.Items = dataset.Items.Slice(0, 1)
 	for _, layer := range []schema.Layers{schema.SaliencyLayer, schema.HeadSaliencyLayer, schema.MaskLayer, schema.InstancesLayer} {
 		if !layers.Has(layer) {
 			continue

@@ -23,8 +23,8 @@ type Selection struct {
 	Warnings []schema.Finding
 	// Origins names, in order, the collections that the items were cut or copied from.
 	Origins []string
-	// Splits has the id and the split of each item, if a validation split was held out.
-	Splits [][]string
+	// Divided has all the items with their new splits, if a validation split was held out.
+	Divided formats.Items
 }
 
 // Prepare refuses options that cannot work with the datasets, and returns them with
@@ -52,8 +52,7 @@ func (c *Conversion) Prepare(datasets []*source.Dataset) (Options, []Selection, 
 
 func (o *Options) checkDataset(d *source.Dataset) error {
 	name := d.Info.Name
-	some := func(f func(formats.Item) bool) bool { return slices.ContainsFunc(d.Items, f) }
-	clips := some(func(item formats.Item) bool { return item.Clip })
+	clips := d.Any(func(kind formats.Kind) bool { return kind.Clip })
 	switch {
 	case !d.Layers().Has(schema.ImageLayer):
 		return fault.Dataf(source.NoStimuli, "%s is here without its pictures or videos, and training rows need them", name).In(d.Display("")).
@@ -64,7 +63,7 @@ func (o *Options) checkDataset(d *source.Dataset) error {
 		return fault.Usagef("--clip needs videos, and %s has only stills", name).WithHint("leave out --clip, or write the stills to another --out")
 	case o.TimeSlices > 0 && clips:
 		return fault.Usagef("--time-slices divides the viewing of a still, and %s has videos", name).WithHint("use --clip for maps over the time of a video")
-	case o.Group != 0 && !some(func(item formats.Item) bool { return item.Group != "" }):
+	case o.Group != 0 && !d.Any(func(kind formats.Kind) bool { return kind.Grouped }):
 		return fault.Usagef("--group needs groups of pictures, and %s has none", name).WithHint("leave out the flag or the source")
 	}
 	return nil
@@ -73,8 +72,8 @@ func (o *Options) checkDataset(d *source.Dataset) error {
 // annotations returns what any split of a dataset has, so that a test split alone gets the columns of the others.
 func annotations(d *source.Dataset) schema.Layers {
 	layers := d.Layers()
-	for _, item := range d.Unselected {
-		layers |= source.Layers(item)
+	for _, kind := range d.Unselected.Kinds() {
+		layers |= source.LayersOf(kind.Traits)
 	}
 	return layers &^ schema.ImageLayer
 }
@@ -137,7 +136,7 @@ func (c *Conversion) settleExtras(datasets []*source.Dataset) error {
 		if err != nil {
 			return err
 		} else if example == "" {
-			first := datasets[0].Items[0]
+			first := datasets[0].Items.At(0)
 			if first.Clip {
 				first.Key += "/<frame>"
 			}
@@ -159,7 +158,7 @@ func (c *Conversion) settleExtras(datasets []*source.Dataset) error {
 
 func firstPaired(files *source.Paired, datasets []*source.Dataset) (string, error) {
 	for _, dataset := range datasets {
-		for _, item := range dataset.Items {
+		for item := range dataset.Items.Values() {
 			if example, _, err := files.Survey(dataset.ID(item), item.Clip); example != "" || err != nil {
 				return example, err
 			}
@@ -170,7 +169,7 @@ func firstPaired(files *source.Paired, datasets []*source.Dataset) (string, erro
 
 func originsOf(d *source.Dataset) []string {
 	collections := map[string]bool{}
-	for _, item := range d.Items {
+	for item := range d.Items.Values() {
 		if collection, _, _ := strings.Cut(item.Origin, "/"); collection != "" && collection != d.Info.Name {
 			collections[collection] = true
 		}
@@ -188,7 +187,7 @@ func (o *Options) dropLeaks(leaks []source.Leak, selection *Selection) {
 		for _, leak := range leaks {
 			leaked[leak.Item.Key] = true
 		}
-		dataset.Items = slices.DeleteFunc(dataset.Items, func(item formats.Item) bool { return leaked[item.Key] })
+		dataset.Items = dataset.Items.Where(func(item formats.Item) bool { return !leaked[item.Key] })
 		selection.Dropped.Count(Leaked, int64(len(leaks)))
 		hint = "they are left out; --keep-leaks keeps them"
 	}
@@ -199,18 +198,18 @@ func (o *Options) dropLeaks(leaks []source.Leak, selection *Selection) {
 // dropUnlabelledSplits spares the decoding of a test split whose annotations are withheld.
 func (c *Conversion) dropUnlabelledSplits(d *source.Dataset, dropped *schema.Tally) {
 	labelled := map[string]bool{}
-	for _, item := range d.Items {
-		labelled[item.Split] = labelled[item.Split] || c.options.KeepUnlabelled || c.hasTargets(source.Layers(item))
+	for _, kind := range d.Items.Kinds() {
+		labelled[kind.Split] = labelled[kind.Split] || c.options.KeepUnlabelled || c.hasTargets(source.LayersOf(kind.Traits))
 	}
-	d.Items = slices.DeleteFunc(d.Items, func(item formats.Item) bool {
+	d.Items = d.Items.Where(func(item formats.Item) bool {
 		switch {
 		case labelled[item.Split]:
-			return false
+			return true
 		case item.Clip:
 			dropped.Count(UnlabelledClips, 1)
 		default:
 			dropped.Count(Unlabelled, int64(c.options.Shifts()))
 		}
-		return true
+		return false
 	})
 }

@@ -70,7 +70,10 @@ func TestShuffledStillsAreDealtInRunsThatAStoreReadsAtOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bundles := conversion.Bundles(items, "")
+	var bundles [][]int
+	for bundle := range conversion.Bundles(formats.ItemsOf(items...), "") {
+		bundles = append(bundles, slices.Clone(bundle))
+	}
 	for _, run := range bundles {
 		if len(run) != 100 || run[99] != run[0]+99 {
 			t.Errorf("a run is %v", run)

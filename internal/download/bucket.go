@@ -3,6 +3,7 @@ package download
 import (
 	"context"
 	"io/fs"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -83,11 +84,11 @@ func chain(files []*remoteFile) {
 func (b *bucketFolder) container() *mount          { return nil }
 func (b *bucketFolder) display(name string) string { return strings.TrimSuffix(b.shown+"/"+name, "/") }
 
-func (b *bucketFolder) list() (files, folders []string, err error) {
-	for _, file := range b.files {
-		files = append(files, file.name())
+func (b *bucketFolder) list(file func(string)) (folders []string, err error) {
+	for _, remote := range b.files {
+		file(remote.name())
 	}
-	return files, slices.Collect(maps.Keys(b.subs)), nil
+	return slices.Collect(maps.Keys(b.subs)), nil
 }
 
 func (b *bucketFolder) sub(name string) layer {
@@ -149,13 +150,13 @@ const maxHintedFolders = 4
 
 // Prefetch hints that files will be read soon in the given order, or the files
 // of folders in natural order. Only S3 makes use of it, and it does not wait.
-func (f *FS) Prefetch(names ...string) {
+func (f *FS) Prefetch(names iter.Seq[string]) {
 	if !f.remote {
 		return
 	}
 	var files, firsts []*remoteFile
 	seen := map[*remoteFile]bool{} // items may share a file, which can have only one successor
-	for _, name := range names {
+	for name := range names {
 		d, base, err := f.locate(name)
 		if err != nil {
 			continue // reading it will say so

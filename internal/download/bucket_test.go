@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"testing"
 	"time"
 
@@ -43,10 +44,13 @@ func TestBucketFetchesAhead(t *testing.T) {
 		act  func(f *FS)
 		want int // requests, though at most two files are read
 	}{
-		"read in order":   {func(f *FS) { f.ReadFile("dl/8"); f.ReadFile("dl/9") }, 1 + filesAhead},
-		"read at random":  {func(f *FS) { f.ReadFile("dl/8"); f.ReadFile("dl/50") }, 2},
-		"hint of folder":  {func(f *FS) { f.Prefetch("dl") }, filesAhead},
-		"hint of a chain": {func(f *FS) { f.Prefetch("dl/70", "dl/5", "dl/70", fmt.Sprint("dl/", count-1)); f.ReadFile("dl/5") }, 3},
+		"read in order":  {func(f *FS) { f.ReadFile("dl/8"); f.ReadFile("dl/9") }, 1 + filesAhead},
+		"read at random": {func(f *FS) { f.ReadFile("dl/8"); f.ReadFile("dl/50") }, 2},
+		"hint of folder": {func(f *FS) { f.Prefetch(slices.Values([]string{"dl"})) }, filesAhead},
+		"hint of a chain": {func(f *FS) {
+			f.Prefetch(slices.Values([]string{"dl/70", "dl/5", "dl/70", fmt.Sprint("dl/", count-1)}))
+			f.ReadFile("dl/5")
+		}, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			fetched := make(chan string, 2*count)

@@ -22,31 +22,41 @@ func (d diskFolder) display(name string) string { return filepath.Join(d.shown, 
 func (d diskFolder) join(name string) string    { return filepath.Join(d.path, name) }
 func (d diskFolder) sub(name string) layer      { return diskFolder{d.join(name), d.display(name)} }
 
-func (d diskFolder) list() (files, folders []string, err error) {
+// A folder may have millions of files, so they are read so many at a time.
+const namesAtOnce = 256
+
+func (d diskFolder) list(file func(string)) (folders []string, err error) {
 	folder, err := os.Open(d.path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer folder.Close()
-	entries, err := folder.ReadDir(-1)
-	for _, entry := range entries {
-		name, kind := entry.Name(), entry.Type()
-		if kind == fs.ModeSymlink {
-			kind = 0 // a broken link is listed as a file, so that reading it fails aloud
-			if target, err := os.Stat(d.join(name)); err == nil {
-				kind = target.Mode().Type()
-			}
-			if kind.IsDir() && d.leadsBack(name) {
-				continue
+	for {
+		entries, err := folder.ReadDir(namesAtOnce)
+		for _, entry := range entries {
+			if kind, listed := d.kindOf(entry); listed && kind.IsDir() {
+				folders = append(folders, entry.Name())
+			} else if listed && isFile(kind) {
+				file(entry.Name())
 			}
 		}
-		if kind.IsDir() {
-			folders = append(folders, name)
-		} else if isFile(kind) {
-			files = append(files, name)
+		if err == io.EOF {
+			return folders, nil
+		} else if err != nil {
+			return folders, err
 		}
 	}
-	return files, folders, err
+}
+
+// kindOf follows a link. A broken one is listed as a file, so that reading it fails aloud.
+func (d diskFolder) kindOf(entry fs.DirEntry) (kind fs.FileMode, listed bool) {
+	if entry.Type() != fs.ModeSymlink {
+		return entry.Type(), true
+	}
+	if target, err := os.Stat(d.join(entry.Name())); err == nil {
+		kind = target.Mode().Type()
+	}
+	return kind, !kind.IsDir() || !d.leadsBack(entry.Name())
 }
 
 // isFile is false for pipes and devices, which could block for ever. Windows calls files in cloud folders irregular.
@@ -86,14 +96,13 @@ func (d diskFolder) stat(name string) (facts, error) {
 }
 
 func (d diskFolder) statAll(visit func(facts)) error {
-	const batch = 256
 	folder, err := os.Open(d.path)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
 	for {
-		infos, err := folder.Readdir(batch)
+		infos, err := folder.Readdir(namesAtOnce)
 		if err == io.EOF {
 			return nil
 		} else if err != nil {

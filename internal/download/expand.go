@@ -11,6 +11,7 @@ import (
 	"github.com/salpack/salpack/internal/download/archive"
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/litter"
+	"github.com/salpack/salpack/internal/spool"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -20,8 +21,10 @@ const concurrentArchives = 4
 // expansion works out the view of one folder.
 type expansion struct {
 	view
-	fs       *FS
-	files    []string
+	fs    *FS
+	files *spool.Writer[string]
+	// volumes holds the archives among the files of the latest layers.
+	volumes  []string
 	problems []error
 }
 
@@ -31,13 +34,13 @@ func (e *expansion) run(given view) error {
 	}
 	// An archive that spills out into this folder may bring more archives.
 	for fresh := given.layers; len(fresh) > 0; {
-		known := len(e.files)
+		e.volumes = nil
 		for _, l := range fresh {
 			if err := e.add(l); err != nil {
 				return err
 			}
 		}
-		mounts, err := e.openArchives(e.files[known:])
+		mounts, err := e.openArchives()
 		if err != nil {
 			return err
 		}
@@ -47,7 +50,10 @@ func (e *expansion) run(given view) error {
 }
 
 func (e *expansion) add(l layer) error {
-	files, folders, err := l.list()
+	folders, err := l.list(func(name string) {
+		e.files.Add(name)
+		e.volumes = withVolume(e.volumes, name)
+	})
 	if errors.Is(err, fs.ErrPermission) { // such as lost+found, which must not stop a search of its disk
 		if shown := l.display(""); !strings.HasSuffix(shown, "lost+found") && !litter.Is(filepath.Base(shown)) {
 			e.problems = append(e.problems, unreadable(err).In(shown))
@@ -55,11 +61,18 @@ func (e *expansion) add(l layer) error {
 	} else if err != nil {
 		return err
 	}
-	e.layers, e.files = append(e.layers, l), append(e.files, files...)
+	e.layers = append(e.layers, l)
 	for _, name := range folders {
 		e.addSub(name, l.sub(name))
 	}
 	return nil
+}
+
+func withVolume(volumes []string, name string) []string {
+	if archive.IsVolume(name) {
+		return append(volumes, name)
+	}
+	return volumes
 }
 
 func (e *expansion) addSub(name string, l layer) {
@@ -74,11 +87,11 @@ func (e *expansion) sub(name string) *dir {
 	return e.subs[name]
 }
 
-// openArchives opens the archives among some files, and notes the bad ones as problems.
-func (e *expansion) openArchives(files []string) ([]*mount, error) {
+// openArchives opens the latest archives, and notes the bad ones as problems.
+func (e *expansion) openArchives() ([]*mount, error) {
 	unopened := map[string]bool{}
-	for _, name := range files {
-		if archive.IsVolume(name) && !e.archives[name] {
+	for _, name := range e.volumes {
+		if !e.archives[name] {
 			unopened[name] = true
 		}
 	}
@@ -112,8 +125,7 @@ func (e *expansion) place(mounts []*mount) (spilled stack) {
 			continue
 		}
 		spilled = append(spilled, m.top())
-		_, folders, _ := m.top().list()
-		for _, name := range folders {
+		for _, name := range m.Top.Subs() {
 			if sub := e.sub(name); name != m.stem {
 				sub.aliases = append(sub.aliases, m.stem)
 			}

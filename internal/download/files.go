@@ -4,8 +4,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/salpack/salpack/internal/download/scratch"
 	"github.com/salpack/salpack/internal/fault"
@@ -21,8 +19,7 @@ func (f *FS) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if base == "" {
-		entries, err := f.ReadDir(name)
-		return &openFolder{facts{name: path.Base(name), isDir: true}, entries}, err
+		return f.openFolder(d, name)
 	}
 	holder, err := d.layers.holder(base)
 	if err != nil {
@@ -98,78 +95,4 @@ func (f *FS) copyToScratch(holder layer, name string) (*scratch.File, error) {
 		return nil, err
 	}
 	return f.scratch.Copy(name, info.Size(), file)
-}
-
-// ReadDir implements fs.ReadDirFS.
-func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
-	d, base, err := f.find(name)
-	if err != nil {
-		return nil, err
-	}
-	if base != "" {
-		return nil, fs.ErrNotExist
-	}
-	files, err := d.files(f)
-	if err != nil {
-		return nil, err
-	}
-	parent := &listed{f, name}
-	all := make([]entry, 0, len(files)+len(d.subs))
-	for _, file := range files {
-		if !d.archives[file] && d.subs[file] == nil {
-			all = append(all, entry{parent, file, false})
-		}
-	}
-	for sub := range d.subs {
-		all = append(all, entry{parent, sub, true})
-	}
-	slices.SortFunc(all, func(a, b entry) int { return strings.Compare(a.name, b.name) })
-	all = slices.Compact(all)
-	entries := make([]fs.DirEntry, len(all))
-	for i := range all {
-		entries[i] = &all[i]
-	}
-	return entries, nil
-}
-
-type listed struct {
-	fs   *FS
-	path string
-}
-
-// entry looks at its file only if asked for Info.
-type entry struct {
-	parent *listed
-	name   string
-	isDir  bool
-}
-
-func (e *entry) Name() string      { return e.name }
-func (e *entry) IsDir() bool       { return e.isDir }
-func (e *entry) Type() fs.FileMode { return facts{isDir: e.isDir}.Mode().Type() }
-func (e *entry) Info() (fs.FileInfo, error) {
-	return e.parent.fs.Stat(path.Join(e.parent.path, e.name))
-}
-
-var errIsFolder = fault.Dataf(fault.Unreadable, "it is a folder, not a file")
-
-type openFolder struct {
-	info facts
-	rest []fs.DirEntry
-}
-
-func (o *openFolder) Stat() (fs.FileInfo, error) { return o.info, nil }
-func (o *openFolder) Read([]byte) (int, error)   { return 0, errIsFolder }
-func (o *openFolder) Close() error               { return nil }
-
-func (o *openFolder) ReadDir(count int) ([]fs.DirEntry, error) {
-	if count > 0 && len(o.rest) == 0 {
-		return nil, io.EOF
-	}
-	if count <= 0 || count > len(o.rest) {
-		count = len(o.rest)
-	}
-	entries := o.rest[:count:count]
-	o.rest = o.rest[count:]
-	return entries, nil
 }

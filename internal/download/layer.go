@@ -10,7 +10,8 @@ import (
 
 // layer is one real folder: on disk, in S3 or in an archive. Names are single path elements.
 type layer interface {
-	list() (files, folders []string, err error)
+	// list visits the name of each file, and returns those of the folders.
+	list(file func(name string)) (folders []string, err error)
 	// sub returns a folder in this one. If there is none, it is empty.
 	sub(name string) layer
 	stat(name string) (facts, error)

@@ -79,7 +79,8 @@ func (m *mount) top() packedFolder { return packedFolder{mount: m, folder: m.Top
 // lies, rather than in one named after it. An extracted copy settles this, since
 // the same files must not appear twice.
 func (m *mount) spillsOut(extracted func(name string) (facts, error)) bool {
-	files, folders, _ := m.top().list()
+	files := 0
+	folders, _ := m.top().list(func(string) { files++ })
 	witnesses := m.witnesses(len(folders) > 0)
 	if slices.ContainsFunc(witnesses, func(w archive.Member) bool {
 		_, err := extracted(path.Join(m.stem, w.Name))
@@ -87,7 +88,7 @@ func (m *mount) spillsOut(extracted func(name string) (facts, error)) bool {
 	}) {
 		return false
 	}
-	return len(files) == 0 && len(folders) == 1 || slices.ContainsFunc(witnesses, func(w archive.Member) bool {
+	return files == 0 && len(folders) == 1 || slices.ContainsFunc(witnesses, func(w archive.Member) bool {
 		twin, err := extracted(w.Name)
 		return err == nil && twin.size == w.Size
 	})

@@ -27,11 +27,11 @@ func (p packedFolder) sub(name string) layer {
 	return packedFolder{p.mount, p.prefix + name + "/", p.folder.Sub(name)}
 }
 
-func (p packedFolder) list() (files, folders []string, err error) {
+func (p packedFolder) list(file func(string)) (folders []string, err error) {
 	for m := range p.folder.Files() {
-		files = append(files, m.Name)
+		file(m.Name)
 	}
-	return files, p.folder.Subs(), nil
+	return p.folder.Subs(), nil
 }
 
 func memberFacts(m archive.Member) facts {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,8 +90,8 @@ func (f *FS) findInBucket(location string) (source, error) {
 func fileSource(folder layer, origin, name string) source {
 	s := source{folder: folder, name: name, files: []string{name}, stem: strings.TrimSuffix(name, filepath.Ext(name))}
 	if archive.IsVolume(name) {
-		siblings, _, err := folder.list()
-		if err != nil {
+		var siblings []string
+		if _, err := folder.list(func(sibling string) { siblings = withVolume(siblings, sibling) }); err != nil {
 			siblings = s.files
 		}
 		for _, set := range archive.Sets(siblings) {
@@ -151,8 +150,11 @@ func pick(s source, stem string) picked {
 	return p
 }
 
-func (p picked) list() (files, folders []string, err error) {
-	return slices.Collect(maps.Keys(p.real)), nil, nil
+func (p picked) list(file func(string)) (folders []string, err error) {
+	for name := range p.real {
+		file(name)
+	}
+	return nil, nil
 }
 
 func (p picked) stat(name string) (facts, error) {

@@ -16,15 +16,14 @@ type Entry struct {
 
 // List reads one name from each line; a name may hold spaces and commas. A
 // title cannot be told from a name, so callers report the entries that name nothing.
-func List(r io.Reader, name string) ([]Entry, error) {
-	var entries []Entry
-	lines := newLineReader(r)
+func List(r io.Reader, name string, visit func(Entry)) error {
+	lines, begun := newLineReader(r), false
 	for {
 		line, ok := lines.next()
 		if !ok {
-			return entries, fault.InFile(name, lines.err)
+			return fault.InFile(name, lines.err)
 		}
-		if _, declares := declaredSeparator(line.text); declares && len(entries) == 0 || isComment(line.text) {
+		if _, declares := declaredSeparator(line.text); declares && !begun || isComment(line.text) {
 			continue
 		}
 		text := trim(bytes.Trim(line.text, " \t,;|"))
@@ -32,10 +31,11 @@ func List(r io.Reader, name string) ([]Entry, error) {
 			text = unquote(text)
 		}
 		if !utf8.Valid(text) {
-			return nil, badLine(line.number, "%.80q is not UTF-8 text", text).WithHint(saveAsUTF8).In(name)
+			return badLine(line.number, "%.80q is not UTF-8 text", text).WithHint(saveAsUTF8).In(name)
 		}
 		if len(text) > 0 {
-			entries = append(entries, Entry{line.number, string(text)})
+			begun = true
+			visit(Entry{line.number, string(text)})
 		}
 	}
 }

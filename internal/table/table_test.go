@@ -208,7 +208,8 @@ func TestWorkbookThatUnpacksOverTheLimitIsRefused(t *testing.T) {
 }
 
 func TestList(t *testing.T) {
-	got, err := table.List(strings.NewReader("\ufeffsep=,\r\n# clips\r\nbrown bear, 2;;\r\n,,\r\n \"b \"\"c\"\"\",\r\nlast"), "t")
+	var got []table.Entry
+	err := table.List(strings.NewReader("\ufeffsep=,\r\n# clips\r\nbrown bear, 2;;\r\n,,\r\n \"b \"\"c\"\"\",\r\nlast"), "t", func(entry table.Entry) { got = append(got, entry) })
 	if want := []table.Entry{{Line: 3, Text: "brown bear, 2"}, {Line: 5, Text: `b "c"`}, {Line: 6, Text: "last"}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -223,7 +224,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		_, tableErr := read("t.csv", text, format)
-		_, listErr := table.List(strings.NewReader(text), "t.txt")
+		listErr := table.List(strings.NewReader(text), "t.txt", func(table.Entry) {})
 		for _, err := range []error{tableErr, listErr} {
 			if err != nil && fault.KindOf(err) != fault.Data {
 				t.Errorf("not reported as bad data: %v", err)

@@ -26,8 +26,9 @@ var storeColumns = schema.StoreColumns()
 type downloadSection struct {
 	player  *player
 	dataset *source.Dataset
-	items   []formats.Item
-	index   []Entry
+	items   formats.Items
+	// number is its place among the sections.
+	number int
 }
 
 func (g *Gallery) openDownload(ctx context.Context, location string, options source.Options) error {
@@ -45,26 +46,31 @@ func (g *Gallery) openDownload(ctx context.Context, location string, options sou
 	for _, dataset := range datasets {
 		g.Warnings = append(g.Warnings, dataset.Warnings(dataset.Display)...)
 		for _, split := range dataset.Splits() {
-			section := &downloadSection{player: player, dataset: dataset, items: dataset.ItemsOf(split)}
-			for index, item := range section.items {
-				entry := Entry{Key: Key{len(g.Sections), index}, ID: dataset.ID(item), Group: item.Group}
-				if item.Clip {
-					entry.Frames = max(item.Frames, 1)
-				}
-				section.index = append(section.index, entry)
-			}
-			g.Sections = append(g.Sections, &Section{dataset.Info.Name, split, len(section.items), section})
+			section := &downloadSection{player, dataset, dataset.ItemsOf(split), len(g.Sections)}
+			g.Sections = append(g.Sections, &Section{dataset.Info.Name, split, section.items.Len(), section})
 		}
 	}
 	return err
 }
 
-func (s *downloadSection) entries(_ context.Context, first, count int) ([]Entry, error) {
-	return window(s.index, first, count), nil
+func (s *downloadSection) entries(_ context.Context, first, count int) (entries []Entry, _ error) {
+	for index := first; index < min(first+count, s.items.Len()); index++ {
+		entries = append(entries, s.entry(index))
+	}
+	return entries, nil
+}
+
+func (s *downloadSection) entry(index int) Entry {
+	item := s.items.At(index)
+	entry := Entry{Key: Key{s.number, index}, ID: s.dataset.ID(item), Group: item.Group}
+	if item.Clip {
+		entry.Frames = max(item.Frames, 1)
+	}
+	return entry
 }
 
 func (s *downloadSection) scene(ctx context.Context, index, frame int) (Scene, error) {
-	if !s.items[index].Clip {
+	if !s.items.At(index).Clip {
 		return s.cover(ctx, index)
 	}
 	row, frame, frames, err := s.player.frame(ctx, item{s, index}, frame)
@@ -80,7 +86,7 @@ func (s *downloadSection) cover(_ context.Context, index int) (Scene, error) {
 	if err = cmp.Or(err, first.err); err != nil {
 		return Scene{}, err
 	}
-	return Scene{Frames: s.index[index].Frames, Panels: []Panel{panelOf(storeColumns, first.row, 0, 0)}}, nil
+	return Scene{Frames: s.entry(index).Frames, Panels: []Panel{panelOf(storeColumns, first.row, 0, 0)}}, nil
 }
 
 // item is one picture or clip of a download.
@@ -89,12 +95,12 @@ type item struct {
 	index   int
 }
 
-func (i item) listed() *formats.Item { return &i.section.items[i.index] }
+func (i item) listed() formats.Item { return i.section.items.At(i.index) }
 
 // stream hands take each wanted frame as the row that a store would hold, and bad each error of bad data.
 func (i item) stream(ctx context.Context, wanted func() bool, take func(schema.Row) error, bad func(error) error) error {
 	reading := source.Reading{Want: schema.AllLayers, Frames: func(int) bool { return wanted() }}
-	return source.Stream(ctx, i.section.dataset, []formats.Item{*i.listed()}, reading, source.Consumer[schema.Row]{
+	return source.Stream(ctx, i.section.dataset, i.section.items.Slice(i.index, i.index+1), reading, source.Consumer[schema.Row]{
 		Work: i.pack,
 		Take: take,
 		Bad:  func(problem source.Problem) error { return bad(problem.Err) },
@@ -130,5 +136,5 @@ func (i item) first(ctx context.Context) (first decoded, err error) {
 }
 
 func (i item) empty() error {
-	return fault.Dataf(fault.Unreadable, "%s has no frames", i.section.index[i.index].ID)
+	return fault.Dataf(fault.Unreadable, "%s has no frames", i.section.entry(i.index).ID)
 }

@@ -99,7 +99,7 @@ func (p *player) frame(ctx context.Context, it item, wanted int) (row schema.Row
 
 func (p *player) lengthOf(it item) int {
 	forecast, _ := p.forecasts.Load(it, func() (int, error) {
-		return cmp.Or(it.section.dataset.ClaimedFrames(p.ctx, *it.listed()), it.listed().Frames), nil
+		return cmp.Or(it.section.dataset.ClaimedFrames(p.ctx, it.listed()), it.listed().Frames), nil
 	})
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

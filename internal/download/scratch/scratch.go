@@ -42,7 +42,7 @@ type Space struct {
 
 // New returns an empty space, after removing those of dead processes.
 func New() *Space {
-	parent := cmp.Or(os.Getenv(Variable), os.TempDir())
+	parent := parentFolder()
 	entries, _ := os.ReadDir(parent) // Create reports a folder that cannot be used
 	for _, entry := range entries {
 		if entry.IsDir() && strings.HasPrefix(entry.Name(), folderPrefix) {
@@ -54,6 +54,29 @@ func New() *Space {
 		}
 	}
 	return &Space{parent: parent}
+}
+
+func parentFolder() string { return cmp.Or(os.Getenv(Variable), os.TempDir()) }
+
+// Unnamed returns an empty file that is in no folder, and so goes when it is closed or its process ends.
+func Unnamed() (*os.File, error) {
+	if err := os.MkdirAll(parentFolder(), 0o777); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(parentFolder()) // Windows can remove an open file only if a Root opened it
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	name := folderPrefix + rand.Text()
+	file, err := root.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := root.Remove(name); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 func discard(folder string, lock *flock.Flock) error {
