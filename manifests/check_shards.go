@@ -1,12 +1,14 @@
 package manifests
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/ordered"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/schema"
 )
 
@@ -21,18 +23,28 @@ type shardChecker struct {
 	mu          sync.Mutex
 	done, total int64
 	progress    func(done, total int64)
+
+	idsMutex sync.Mutex
+	ids      *spool.Sorter[place]
+}
+
+// place is the number of a shard, and of a row in it.
+type place struct{ shard, row int }
+
+func codePlace(c *spool.Coder, p *place) {
+	spool.Number(c, &p.shard)
+	spool.Number(c, &p.row)
 }
 
 // verdict is what was learnt of one shard.
 type verdict struct {
 	problem *fault.Error
 	intact  bool
-	ids     []string
 }
 
 func (r *Report) checkShards(ctx context.Context, files Files, sizes map[string]int64, options CheckOptions) error {
 	shards := r.Manifest.Shards
-	c := &shardChecker{files: files, manifest: r.Manifest, sizes: sizes, listed: map[int64][]Shard{}, progress: options.Progress}
+	c := &shardChecker{files: files, manifest: r.Manifest, sizes: sizes, listed: map[int64][]Shard{}, progress: options.Progress, ids: spool.NewSorter(codePlace)}
 	for _, shard := range shards {
 		c.listed[shard.Bytes] = append(c.listed[shard.Bytes], shard)
 	}
@@ -43,7 +55,7 @@ func (r *Report) checkShards(ctx context.Context, files Files, sizes map[string]
 	}
 	verdicts := make([]verdict, len(shards))
 	if err := ordered.Each(ctx, len(shards), ordered.NewCores(options.Jobs).Count(), func(ctx context.Context, i int) (err error) {
-		verdicts[i], err = c.check(ctx, shards[i])
+		verdicts[i], err = c.check(ctx, i)
 		return err
 	}); err != nil {
 		return err
@@ -56,7 +68,7 @@ func (r *Report) checkShards(ctx context.Context, files Files, sizes map[string]
 			r.add(schema.SeverityError, shard.Path, problem)
 		}
 	}
-	r.checkIDs(verdicts)
+	r.checkIDs(c.ids.Finish(), verdicts)
 	return nil
 }
 
@@ -70,11 +82,12 @@ func (c *shardChecker) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (c *shardChecker) check(ctx context.Context, shard Shard) (verdict, error) {
+func (c *shardChecker) check(ctx context.Context, number int) (verdict, error) {
+	shard := c.manifest.Shards[number]
 	if problem, err := c.compare(ctx, shard); problem != nil || err != nil {
 		return verdict{problem: problem}, err
 	}
-	v, err := c.readRows(ctx, shard)
+	v, err := c.readRows(ctx, number)
 	if err == nil || fault.KindOf(err) != fault.Data {
 		return v, err
 	}
@@ -105,7 +118,8 @@ func (c *shardChecker) compare(ctx context.Context, shard Shard) (*fault.Error, 
 }
 
 // readRows gathers a shard's ids, and compares each row's dataset and split with the shard's.
-func (c *shardChecker) readRows(ctx context.Context, shard Shard) (verdict, error) {
+func (c *shardChecker) readRows(ctx context.Context, number int) (verdict, error) {
+	shard, at := c.manifest.Shards[number], place{shard: number}
 	reader, release, err := OpenShard(ctx, c.files, c.manifest, shard)
 	if err != nil {
 		return verdict{}, err
@@ -123,7 +137,10 @@ func (c *shardChecker) readRows(ctx context.Context, shard Shard) (verdict, erro
 		}
 		for i, name := range names {
 			if text, isText := row[i].(string); isText && name == "id" {
-				v.ids = append(v.ids, text)
+				c.idsMutex.Lock()
+				c.ids.Add(text, at)
+				c.idsMutex.Unlock()
+				at.row++
 			} else if isText && text != want[name] && v.problem == nil {
 				v.problem = shardFault(MisplacedRows, "the shard is listed under the %s %s, but has rows of %q", name, want[name], text)
 			}
@@ -133,20 +150,30 @@ func (c *shardChecker) readRows(ctx context.Context, shard Shard) (verdict, erro
 }
 
 // checkIDs gives one finding for each shard that repeats ids of its own or of an earlier shard.
-func (r *Report) checkIDs(verdicts []verdict) {
-	shards, first := r.Manifest.Shards, map[string]int{}
-	for i, v := range verdicts {
-		var repeats []string
-		for _, id := range v.ids {
-			if _, seen := first[id]; seen {
-				repeats = append(repeats, id)
+func (r *Report) checkIDs(ids spool.Index[place], verdicts []verdict) {
+	type repeats struct {
+		count int
+		// The first in the shard is of this id, at this row, and is also in the other shard.
+		id         string
+		row, other int
+	}
+	shards := r.Manifest.Shards
+	found := make([]repeats, len(shards))
+	for id, places := range ids.Groups() {
+		places = slices.DeleteFunc(places, func(p place) bool { return !verdicts[p.shard].intact })
+		slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.shard-b.shard, a.row-b.row) })
+		for _, p := range places[min(1, len(places)):] {
+			if own := &found[p.shard]; own.count == 0 || p.row < own.row {
+				*own = repeats{own.count + 1, id, p.row, places[0].shard}
 			} else {
-				first[id] = i
+				own.count++
 			}
 		}
-		if len(repeats) > 0 {
+	}
+	for i, own := range found {
+		if own.count > 0 {
 			r.add(schema.SeverityError, shards[i].Path, fault.Dataf(DuplicateID,
-				"ids are used twice, by %d of its rows: %q is also in %s", len(repeats), repeats[0], shards[first[repeats[0]]].Path).
+				"ids are used twice, by %d of its rows: %q is also in %s", own.count, own.id, shards[own.other].Path).
 				WithHint("write the dataset again with --replace"))
 		}
 	}

@@ -35,7 +35,6 @@ func (r *reader) wantsNextFrame(item *formats.Item) bool {
 }
 
 func (r *reader) readDownload(ctx context.Context, items formats.Items) {
-	r.source.files.Prefetch(r.pathsToRead(items))
 	var ahead *opening
 	defer func() { ahead.discard() }()
 	for position, listed := range items.All() {

@@ -79,20 +79,38 @@ func (s *store) verify(ctx context.Context, shard manifests.Shard) error {
 	return s.verified.Check(shard.Path, func() error { return manifests.VerifyShard(ctx, s.files, shard) })
 }
 
-// rows yields some rows of a shard as samples.
-func (s *store) rows(ctx context.Context, shard manifests.Shard, first, count int, names []string, visit func(*schema.Sample) bool) error {
-	reader, release, err := manifests.OpenShard(ctx, s.files, s.manifest, shard)
-	if err != nil {
-		return err
+// shardReader keeps the last shard that it read open, as the index of one may take long to parse.
+type shardReader struct {
+	*store
+	path    string
+	open    *schema.Reader
+	release func()
+}
+
+func (s *shardReader) close() {
+	if s.release != nil {
+		s.release()
 	}
-	defer release()
+	*s = shardReader{store: s.store}
+}
+
+// rows yields some rows of a shard as samples.
+func (s *shardReader) rows(ctx context.Context, shard manifests.Shard, first, count int, names []string, visit func(*schema.Sample) bool) error {
+	if s.path != shard.Path {
+		s.close()
+		open, release, err := manifests.OpenShard(ctx, s.files, s.manifest, shard)
+		if err != nil {
+			return err
+		}
+		s.path, s.open, s.release = shard.Path, open, release
+	}
 	columns := make([]schema.Column, len(names))
 	for index, name := range names {
 		if at := schema.ColumnIndex(s.manifest.Columns, name); at >= 0 {
 			columns[index] = s.manifest.Columns[at]
 		}
 	}
-	for row, err := range reader.Rows(first, count, names...) {
+	for row, err := range s.open.Rows(first, count, names...) {
 		var sample *schema.Sample
 		if err == nil {
 			sample, err = schema.SampleOf(columns, row)

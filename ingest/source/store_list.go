@@ -101,8 +101,9 @@ func (s *store) listShard(ctx context.Context, index int) (formats.Items, error)
 	shard := s.manifest.Shards[index]
 	has := schema.LayersNamed(shard.Layers...)
 	var listing storedListing
-	row := 0
-	err := s.rows(ctx, shard, 0, int(shard.Rows), []string{"id", "item", "group", "frame", "time_s", "attributes"}, func(sample *schema.Sample) bool {
+	row, shards := 0, &shardReader{store: s}
+	defer shards.close()
+	err := shards.rows(ctx, shard, 0, int(shard.Rows), []string{"id", "item", "group", "frame", "time_s", "attributes"}, func(sample *schema.Sample) bool {
 		key := strings.TrimPrefix(sample.ID, shard.Dataset+"/")
 		if sample.Frame.Known {
 			key = path.Dir(key)

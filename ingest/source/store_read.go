@@ -22,6 +22,8 @@ const nearbyRows = 100
 const longestRun = 50 * nearbyRows
 
 func (r *reader) readStore(ctx context.Context, items formats.Items) {
+	shards := &shardReader{store: r.store}
+	defer shards.close()
 	var run []piece
 	for listed := range items.Values() {
 		item := &listed
@@ -32,7 +34,7 @@ func (r *reader) readStore(ctx context.Context, items formats.Items) {
 		}
 		for number, next := range spans {
 			if len(run) == longestRun || len(run) > 0 && !run[len(run)-1].leadsTo(next) {
-				if !r.readRun(ctx, run) {
+				if !r.readRun(ctx, shards, run) {
 					return
 				}
 				run = run[:0]
@@ -41,7 +43,7 @@ func (r *reader) readStore(ctx context.Context, items formats.Items) {
 		}
 	}
 	if len(run) > 0 {
-		r.readRun(ctx, run)
+		r.readRun(ctx, shards, run)
 	}
 }
 
@@ -57,7 +59,7 @@ func (r *reader) fail(item *formats.Item, err error) bool {
 }
 
 // readRun emits the rows of neighbouring pieces of one shard, and reports whether the stream goes on.
-func (r *reader) readRun(ctx context.Context, run []piece) bool {
+func (r *reader) readRun(ctx context.Context, shards *shardReader, run []piece) bool {
 	shard := r.store.manifest.Shards[run[0].Shard]
 	var err error
 	if !r.source.options.TrustShards {
@@ -68,7 +70,7 @@ func (r *reader) readRun(ctx context.Context, run []piece) bool {
 	}, r.storedLayers(run[0].item).Names()...)
 	row, going := run[0].First-1, true
 	if err == nil {
-		err = r.store.rows(ctx, shard, run[0].First, run[len(run)-1].end()-run[0].First, names, func(sample *schema.Sample) bool {
+		err = shards.rows(ctx, shard, run[0].First, run[len(run)-1].end()-run[0].First, names, func(sample *schema.Sample) bool {
 			if row++; row < run[0].First {
 				return true
 			}

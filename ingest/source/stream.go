@@ -74,6 +74,9 @@ func Stream[T any](ctx context.Context, d *Dataset, items formats.Items, reading
 	}
 	r := &reader{Dataset: d, Reading: reading, recipes: recipes}
 	defer r.closeClips()
+	if d.store == nil {
+		defer d.source.files.Prefetch(r.pathsToRead(items))()
+	}
 
 	type result struct {
 		step

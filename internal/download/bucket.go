@@ -3,176 +3,148 @@ package download
 import (
 	"context"
 	"io/fs"
-	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/fvbommel/sortorder"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/internal/storage"
 )
 
-const (
-	// Read-ahead stops at whichever of these comes first.
-	filesAhead = 32
-	bytesAhead = 8 << 20
-	// A file counts as read in order if one of this many before it has been read.
-	orderSlack = 4
-)
-
-// bucketFolder is a folder of one listing of S3.
-type bucketFolder struct {
+// bucketListing is the objects below one location in S3.
+type bucketListing struct {
 	ctx    context.Context
 	bucket *storage.Bucket
-	shown  string
-	files  []*remoteFile // in natural order
-	subs   map[string]*bucketFolder
+	// objects holds each under the mark of its folder and its name, in natural order.
+	objects spool.Index[storage.Object]
+	guesses guesses
 }
 
-type remoteFile struct {
-	object storage.Object
-	folder *bucketFolder
-	// next is the file likely to be read after this one: its neighbour, unless a hint says otherwise.
-	next     atomic.Pointer[remoteFile]
-	expected atomic.Bool
+// bucketFolder is a folder of a listing.
+type bucketFolder struct {
+	*bucketListing
+	shown, mark string
+	subs        map[string]*bucketFolder
 }
 
-func (r *remoteFile) name() string { return r.object.Key[strings.LastIndexByte(r.object.Key, '/')+1:] }
-
-func (r *remoteFile) facts() facts {
-	return facts{name: r.name(), size: r.object.Size, mark: r.object.Stamp}
+func codeObject(c *spool.Coder, object *storage.Object) {
+	spool.Texts(c, &object.Key, &object.Stamp)
+	spool.Number(c, &object.Size)
 }
 
-func newBucketFolder(ctx context.Context, bucket *storage.Bucket, objects []storage.Object) *bucketFolder {
-	top := &bucketFolder{ctx: ctx, bucket: bucket, shown: bucket.String(), subs: map[string]*bucketFolder{}}
-	for _, object := range objects {
-		if !fs.ValidPath(object.Key) {
-			continue // no file on a disk could have this name
+func markOf(key string) string { return key[:spool.NumberKeyBytes] }
+func nameOf(key string) string { return key[spool.NumberKeyBytes:] }
+
+func byFolderAndName(a, b string) int {
+	if order := strings.Compare(markOf(a), markOf(b)); order != 0 {
+		return order
+	}
+	return sortorder.NaturalCompare(nameOf(a), nameOf(b))
+}
+
+// listBucket returns the top folder of the objects that a function visits, or nil if it visits none.
+func listBucket(ctx context.Context, bucket *storage.Bucket, each func(visit func(storage.Object)) error) (*bucketFolder, error) {
+	top := &bucketFolder{bucketListing: &bucketListing{ctx: ctx, bucket: bucket}, shown: bucket.String(), mark: spool.NumberKey(0)}
+	objects, folders, empty := spool.NewSorterFunc(codeObject, byFolderAndName), 0, true
+	err := each(func(object storage.Object) {
+		if empty = false; !fs.ValidPath(object.Key) {
+			return // no file on a disk could have this name
 		}
 		folder := top
-		for name, rest, deeper := strings.Cut(object.Key, "/"); deeper; name, rest, deeper = strings.Cut(rest, "/") {
+		name, rest, deeper := strings.Cut(object.Key, "/")
+		for ; deeper; name, rest, deeper = strings.Cut(rest, "/") {
+			if folder.subs == nil {
+				folder.subs = map[string]*bucketFolder{}
+			}
 			if folder.subs[name] == nil {
-				folder.subs[name] = folder.emptySub(name)
+				folders++
+				folder.subs[name] = folder.newSub(name, folders)
 			}
 			folder = folder.subs[name]
 		}
-		folder.files = append(folder.files, &remoteFile{object: object, folder: folder})
+		objects.Add(folder.mark+name, object)
+	})
+	if err != nil || empty {
+		return nil, err
 	}
-	top.order()
-	return top
+	top.objects = objects.Finish()
+	return top, nil
 }
 
-func (b *bucketFolder) emptySub(name string) *bucketFolder {
-	return &bucketFolder{ctx: b.ctx, bucket: b.bucket, shown: b.display(name), subs: map[string]*bucketFolder{}}
-}
-
-func (b *bucketFolder) order() {
-	slices.SortFunc(b.files, func(x, y *remoteFile) int { return sortorder.NaturalCompare(x.name(), y.name()) })
-	chain(b.files)
-	for _, sub := range b.subs {
-		sub.order()
-	}
-}
-
-func chain(files []*remoteFile) {
-	for i := 1; i < len(files); i++ {
-		files[i-1].next.Store(files[i])
-	}
+func (b *bucketFolder) newSub(name string, number int) *bucketFolder {
+	return &bucketFolder{bucketListing: b.bucketListing, shown: b.display(name), mark: spool.NumberKey(number)}
 }
 
 func (b *bucketFolder) container() *mount          { return nil }
 func (b *bucketFolder) display(name string) string { return strings.TrimSuffix(b.shown+"/"+name, "/") }
 
 func (b *bucketFolder) list(file func(string)) (folders []string, err error) {
-	for _, remote := range b.files {
-		file(remote.name())
-	}
-	return slices.Collect(maps.Keys(b.subs)), nil
+	return slices.Collect(maps.Keys(b.subs)), b.statAll(func(found facts) { file(found.name) })
 }
 
 func (b *bucketFolder) sub(name string) layer {
 	if sub := b.subs[name]; sub != nil {
 		return sub
 	}
-	return b.emptySub(name)
+	return b.newSub(name, math.MaxInt) // which marks no file
 }
 
-func (b *bucketFolder) find(name string) *remoteFile {
-	at, found := slices.BinarySearchFunc(b.files, name, func(f *remoteFile, name string) int { return sortorder.NaturalCompare(f.name(), name) })
-	if !found {
-		return nil
+// find returns the position of a file in the listing.
+func (b *bucketFolder) find(name string) (position int, found bool) {
+	return b.objects.Search(b.mark + name)
+}
+
+// first is find for the folder's first file.
+func (b *bucketFolder) first() (position int, found bool) {
+	position, _ = b.find("")
+	return position, b.isIn(position, b.mark)
+}
+
+// isIn reports whether there is a file at a position, in the folder of a mark.
+func (l *bucketListing) isIn(position int, mark string) bool {
+	if position >= l.objects.Len() {
+		return false
 	}
-	return b.files[at]
+	key, _ := l.objects.At(position)
+	return markOf(key) == mark
+}
+
+func remoteFacts(key string, object storage.Object) facts {
+	return facts{name: nameOf(key), size: object.Size, mark: object.Stamp}
 }
 
 func (b *bucketFolder) stat(name string) (facts, error) {
-	if file := b.find(name); file != nil {
-		return file.facts(), nil
+	if position, found := b.find(name); found {
+		return remoteFacts(b.objects.At(position)), nil
 	}
 	return facts{}, fs.ErrNotExist
 }
 
 func (b *bucketFolder) statAll(visit func(facts)) error {
-	for _, file := range b.files {
-		visit(file.facts())
+	first, _ := b.first()
+	previous := "" // a server may list an object twice
+	for key, object := range b.objects.From(first) {
+		if markOf(key) != b.mark {
+			break
+		} else if key != previous {
+			visit(remoteFacts(key, object))
+		}
+		previous = key
 	}
 	return nil
 }
 
 func (b *bucketFolder) open(name string) (fs.File, error) {
-	file := b.find(name)
-	if file == nil {
+	position, found := b.find(name)
+	if !found {
 		return nil, fs.ErrNotExist
 	}
-	if file.expected.Swap(false) {
-		file.fetchAhead()
-	}
-	for next, n := file.next.Load(), 0; next != nil && n < orderSlack; next, n = next.next.Load(), n+1 {
-		next.expected.Store(true)
-	}
-	reader := b.bucket.OpenListed(b.ctx, file.object)
-	return newFile(newSection(reader, reader.Size(), reader), file.facts()), nil
+	b.noteRead(position)
+	key, object := b.objects.At(position)
+	reader := b.bucket.OpenListed(b.ctx, object)
+	return newFile(newSection(reader, reader.Size(), reader), remoteFacts(key, object)), nil
 }
 
 func (b *bucketFolder) openVolume(name string) (storage.Reader, error) { return openInPlace(b, name) }
-
-// fetchAhead starts to fetch a file and those likely to follow it.
-func (r *remoteFile) fetchAhead() {
-	for files, bytes := 0, int64(0); r != nil && files < filesAhead && bytes < bytesAhead; r = r.next.Load() {
-		r.folder.bucket.Prefetch(r.folder.ctx, r.object)
-		files, bytes = files+1, bytes+r.object.Size
-	}
-}
-
-// maxHintedFolders bounds what one hint fetches. Later folders are fetched ahead once they are read in order.
-const maxHintedFolders = 4
-
-// Prefetch hints that files will be read soon in the given order, or the files
-// of folders in natural order. Only S3 makes use of it, and it does not wait.
-func (f *FS) Prefetch(names iter.Seq[string]) {
-	if !f.remote {
-		return
-	}
-	var files, firsts []*remoteFile
-	seen := map[*remoteFile]bool{} // items may share a file, which can have only one successor
-	for name := range names {
-		d, base, err := f.locate(name)
-		if err != nil {
-			continue // reading it will say so
-		}
-		for _, l := range d.layers {
-			if folder, ok := l.(*bucketFolder); !ok {
-				continue
-			} else if base == "" && len(folder.files) > 0 && len(firsts) < maxHintedFolders {
-				firsts = append(firsts, folder.files[0])
-			} else if file := folder.find(base); file != nil && !seen[file] {
-				files, seen[file] = append(files, file), true
-			}
-		}
-	}
-	chain(files)
-	for _, first := range append(firsts, files[:min(1, len(files))]...) {
-		first.fetchAhead()
-	}
-}

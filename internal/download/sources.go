@@ -63,23 +63,25 @@ func (f *FS) findInBucket(location string) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	objects, err := bucket.List(f.ctx, "")
+	folder, err := listBucket(f.ctx, bucket, func(visit func(storage.Object)) error { return bucket.Each(f.ctx, visit) })
 	if err != nil {
 		return source{}, err
 	}
 	parent, name := bucket.Parent()
-	if len(objects) > 0 {
-		return source{folder: newBucketFolder(f.ctx, bucket, objects), name: name, origin: bucket.String()}, nil
+	if folder != nil {
+		return source{folder: folder, name: name, origin: bucket.String()}, nil
 	}
 	if parent != nil {
 		start := name
 		if sets := archive.Sets([]string{name}); len(sets) > 0 {
 			start = sets[0].Stem
 		}
-		if objects, err = parent.ListTop(f.ctx, start); err != nil {
+		if folder, err = listBucket(f.ctx, parent, func(visit func(storage.Object)) error { return parent.EachAtTop(f.ctx, start, visit) }); err != nil {
 			return source{}, err
 		}
-		if folder := newBucketFolder(f.ctx, parent, objects); folder.find(name) != nil {
+	}
+	if folder != nil {
+		if _, found := folder.find(name); found {
 			return fileSource(folder, parent.String(), name), nil
 		}
 	}

@@ -23,9 +23,12 @@ type sorted struct {
 	once     sync.Once
 }
 
+// NumberKeyBytes is the length of a NumberKey, for each of its numbers.
+const NumberKeyBytes = 8
+
 // NumberKey returns a key that sorts by numbers that are not negative.
 func NumberKey(numbers ...int) string {
-	key := make([]byte, 0, 16)
+	key := make([]byte, 0, 2*NumberKeyBytes)
 	for _, number := range numbers {
 		key = binary.BigEndian.AppendUint64(key, uint64(number))
 	}
@@ -41,15 +44,27 @@ func (x Index[T]) Len() int {
 }
 
 // All yields each value with its key.
-func (x Index[T]) All() iter.Seq2[string, T] {
+func (x Index[T]) All() iter.Seq2[string, T] { return x.From(0) }
+
+// From is All from a position on.
+func (x Index[T]) From(first int) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
-		current, packer := page{}, &packer[T]{codec: x.codec}
-		for position := range x.Len() {
+		if first >= x.Len() {
+			return
+		}
+		current, packer := x.records.recall(x.records.blockOf(first)), &packer[T]{codec: x.codec}
+		for position := first; position < x.Len(); position++ {
 			if key, value := splitEntry(x.records.next(&current, position)); !yield(key, packer.unpack(value)) {
 				return
 			}
 		}
 	}
+}
+
+// At returns the key and the value at a position.
+func (x Index[T]) At(position int) (string, T) {
+	key, value := splitEntry(x.records.at(position))
+	return key, (&packer[T]{codec: x.codec}).unpack(value)
 }
 
 // Keys yields each key once.
@@ -96,42 +111,40 @@ func (x Index[T]) Counts() iter.Seq2[string, int] {
 // Lookup yields the values of a key.
 func (x Index[T]) Lookup(key string) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		if x.Len() == 0 {
-			return
-		}
-		current, position := x.search(key)
-		for ; position < x.Len(); position++ {
-			found, value := splitEntry(x.records.next(&current, position))
-			if found != key || !yield((&packer[T]{codec: x.codec}).unpack(value)) {
-				return
-			}
+		if first, found := x.Search(key); found {
+			x.From(first)(func(other string, value T) bool { return other == key && yield(value) })
 		}
 	}
 }
 
 // First returns the first value of a key, if it has any.
 func (x Index[T]) First(key string) (value T, found bool) {
-	for value := range x.Lookup(key) {
-		return value, true
+	position, found := x.Search(key)
+	if found {
+		_, value = x.At(position)
 	}
-	return value, false
+	return value, found
 }
 
-// search returns the first position whose key is not below the given one, and its page.
-func (s *sorted) search(key string) (page, int) {
-	s.once.Do(func() {
-		for _, end := range s.records.ends {
-			last, _ := splitEntry(s.records.next(&page{}, end-1))
-			s.lastKeys = append(s.lastKeys, strings.Clone(last))
+// Search returns the position of a key's first value, or else where that would be.
+func (x Index[T]) Search(key string) (position int, found bool) {
+	if x.Len() == 0 {
+		return 0, false
+	}
+	x.once.Do(func() {
+		for _, end := range x.records.ends {
+			last, _ := splitEntry(x.records.next(&page{}, end-1))
+			x.lastKeys = append(x.lastKeys, strings.Clone(last))
 		}
 	})
-	block, _ := slices.BinarySearchFunc(s.lastKeys, key, s.compare)
-	if block == len(s.lastKeys) {
-		return page{}, s.records.count()
+	block, _ := slices.BinarySearchFunc(x.lastKeys, key, x.compare)
+	if block == len(x.lastKeys) {
+		return x.Len(), false
 	}
-	found := s.records.recall(block)
-	return found, found.first + sort.Search(found.end-found.first, func(step int) bool {
-		other, _ := splitEntry(found.record(found.first + step))
-		return s.compare(other, key) >= 0
+	within := x.records.recall(block)
+	steps, found := sort.Find(within.end-within.first, func(step int) int {
+		other, _ := splitEntry(within.record(within.first + step))
+		return x.compare(key, other)
 	})
+	return within.first + steps, found
 }

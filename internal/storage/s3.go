@@ -48,31 +48,39 @@ func (b *Bucket) List(ctx context.Context, folder string) ([]Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.list(ctx, prefix, nil)
-}
-
-// ListTop returns the objects in the top folder whose names start in a given way, sorted by key.
-func (b *Bucket) ListTop(ctx context.Context, start string) ([]Object, error) {
-	return b.list(ctx, start, aws.String("/"))
-}
-
-func (b *Bucket) list(ctx context.Context, prefix string, delimiter *string) ([]Object, error) {
 	var objects []Object
+	if err := b.each(ctx, prefix, nil, func(object Object) { objects = append(objects, object) }); err != nil {
+		return nil, err
+	}
+	sortByKey(objects) // not every server does
+	return slices.Compact(objects), nil
+}
+
+// Each visits every object, in any order and perhaps twice.
+func (b *Bucket) Each(ctx context.Context, visit func(Object)) error {
+	return b.each(ctx, "", nil, visit)
+}
+
+// EachAtTop is Each for the objects in the top folder whose names start in a given way.
+func (b *Bucket) EachAtTop(ctx context.Context, start string, visit func(Object)) error {
+	return b.each(ctx, start, aws.String("/"), visit)
+}
+
+func (b *Bucket) each(ctx context.Context, prefix string, delimiter *string, visit func(Object)) error {
 	pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: b.fullKey(prefix), Delimiter: delimiter})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			return nil, b.explain(prefix, err)
+			return b.explain(prefix, err)
 		}
 		for _, object := range page.Contents {
 			// Consoles mark a folder by an empty object whose key ends in a slash.
 			if key := aws.ToString(object.Key); !strings.HasSuffix(key, "/") {
-				objects = append(objects, Object{strings.TrimPrefix(key, b.prefix), aws.ToInt64(object.Size), stampOf(object.ETag)})
+				visit(Object{strings.TrimPrefix(key, b.prefix), aws.ToInt64(object.Size), stampOf(object.ETag)})
 			}
 		}
 	}
-	sortByKey(objects) // not every server does
-	return slices.Compact(objects), nil
+	return nil
 }
 
 // Delete implements Store.

@@ -5,12 +5,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // Folder is a folder in an archive. A nil Folder is empty.
 type Folder struct {
-	subs  map[string]*Folder
-	files memberList
+	subs map[string]*Folder
+	// members holds those of the whole archive, each under its folder's prefix and its name.
+	members *spool.Index[Member]
+	prefix  string
 }
 
 // Subs returns the names of the folders in this one, sorted.
@@ -29,12 +33,28 @@ func (f *Folder) Sub(name string) *Folder {
 	return f.subs[name]
 }
 
-// Files yields the folder's own files, by name.
+// Files yields the folder's own files, by name. Of several with one name the last counts, as it would on extraction.
 func (f *Folder) Files() iter.Seq[Member] {
-	if f == nil {
-		return memberList{}.from(0)
+	return func(yield func(Member) bool) {
+		if f == nil {
+			return
+		}
+		var last Member
+		first, _ := f.members.Search(f.prefix)
+		for key, m := range f.members.From(first) {
+			name, own := strings.CutPrefix(key, f.prefix)
+			if !own {
+				break
+			} else if last.Name != "" && last.Name != name && !yield(last) {
+				return
+			}
+			last = m
+			last.Name = name
+		}
+		if last.Name != "" {
+			yield(last)
+		}
 	}
-	return f.files.from(0)
 }
 
 // Find returns the file at a path below the folder.
@@ -45,7 +65,10 @@ func (f *Folder) Find(path string) (m Member, found bool) {
 	if sub, rest, deeper := strings.Cut(path, "/"); deeper {
 		return f.subs[sub].Find(rest)
 	}
-	return f.files.find(path)
+	for m = range f.members.Lookup(f.prefix + path) {
+		m.Name, found = path, true
+	}
+	return m, found
 }
 
 // Walk yields this folder and all below it, parents first, each after its path: "", then such as "maps/".

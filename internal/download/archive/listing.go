@@ -9,6 +9,7 @@ import (
 
 	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/litter"
+	"github.com/salpack/salpack/internal/spool"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -53,6 +54,7 @@ type listing struct {
 	quota                 *quota
 	count, folders, bytes int64 // taken from the quota
 	top                   *Folder
+	members               *spool.Sorter[Member]
 	targets               map[int]string // of links, by index
 
 	// Neighbours mostly share a folder, whose path then needs no second look.
@@ -61,8 +63,8 @@ type listing struct {
 }
 
 func newListing(q *quota) *listing {
-	top := &Folder{}
-	return &listing{quota: q, top: top, lastFolder: top, targets: map[int]string{}}
+	top := &Folder{members: new(spool.Index[Member]), prefix: spool.NumberKey(0)}
+	return &listing{quota: q, top: top, members: spool.NewSorter(codeMember), lastFolder: top, targets: map[int]string{}}
 }
 
 // charge counts entries and their size against the limits.
@@ -102,8 +104,7 @@ func (l *listing) add(m Member) error {
 		l.lastPath, l.lastFolder = folderPath, folder
 	}
 	if l.lastFolder != nil && !litter.Is(name) {
-		m.Name = name
-		l.lastFolder.files.add(m)
+		l.members.Add(l.lastFolder.prefix+name, m)
 	}
 	return nil
 }
@@ -126,7 +127,7 @@ func (l *listing) makeFolder(folderPath string) (*Folder, error) {
 			if folder.subs == nil {
 				folder.subs = map[string]*Folder{}
 			}
-			folder.subs[strings.Clone(name)] = &Folder{}
+			folder.subs[strings.Clone(name)] = &Folder{members: l.top.members, prefix: spool.NumberKey(int(l.folders))}
 		}
 		folder = folder.subs[name]
 	}
@@ -153,30 +154,24 @@ func cleanName(name string) string {
 	return path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/"))
 }
 
-// finish sorts each folder, and gives links the contents of their targets.
+// finish sorts the members, and gives links the contents of their targets.
 func (l *listing) finish() error {
-	var members []Member
-	for _, folder := range l.top.Walk() {
-		members = slices.AppendSeq(members[:0], folder.Files())
-		folder.files.replace(members)
-	}
-	if len(l.targets) == 0 {
+	if *l.top.members = l.members.Finish(); len(l.targets) == 0 {
 		return nil
 	}
 	for _, folder := range l.top.Walk() {
-		members = slices.AppendSeq(members[:0], folder.Files())
-		for i, m := range members {
-			if !m.link {
-				continue
+		for m := range folder.Files() {
+			if m.link {
+				// A link counts as a copy, since it is read as one.
+				m = l.follow(m)
+				if err := l.charge(0, m.Size); err != nil {
+					return err
+				}
 			}
-			// A link counts as a copy, since it is read as one.
-			members[i] = l.follow(m)
-			if err := l.charge(0, members[i].Size); err != nil {
-				return err
-			}
+			l.members.Add(folder.prefix+m.Name, m)
 		}
-		folder.files.replace(members)
 	}
+	*l.top.members = l.members.Finish()
 	return nil
 }
 

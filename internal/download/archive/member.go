@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/salpack/salpack/internal/cache"
+	"github.com/salpack/salpack/internal/spool"
 )
 
 // Member is a file in an archive.
@@ -22,6 +23,17 @@ type Member struct {
 	stored         bool  // without compression
 	index          int   // in the order of the archive
 	offset, length int64 // where it lies, as its format counts
+}
+
+// codeMember leaves out the name, which is in a member's key.
+func codeMember(c *spool.Coder, m *Member) {
+	for _, number := range [...]*int64{&m.Size, &m.Mark, &m.offset, &m.length} {
+		spool.Number(c, number)
+	}
+	for _, flag := range [...]*bool{&m.HasCRC, &m.link, &m.stored} {
+		spool.Flag(c, flag)
+	}
+	spool.Number(c, &m.index)
 }
 
 // Compare orders members as the archive holds them.
