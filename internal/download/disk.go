@@ -83,7 +83,8 @@ func diskFacts(info fs.FileInfo) facts {
 }
 
 func (d diskFolder) stat(name string) (facts, error) {
-	info, err := os.Stat(d.join(name))
+	path := d.join(name)
+	info, err := os.Stat(path)
 	if err != nil {
 		return facts{}, err
 	}
@@ -91,7 +92,7 @@ func (d diskFolder) stat(name string) (facts, error) {
 		return facts{}, fs.ErrNotExist
 	}
 	found := diskFacts(info)
-	found.diskPath = d.join(name)
+	found.diskPath = path
 	return found, nil
 }
 

@@ -23,7 +23,7 @@ func NewWriter[T any](codec Codec[T]) *Writer[T] { return NewWriterIn(&Store{}, 
 
 // NewWriterIn starts one of many lists, which then share one allowance of memory and one file.
 func NewWriterIn[T any](store *Store, codec Codec[T]) *Writer[T] {
-	return &Writer[T]{newRecorder(store), packer[T]{codec: codec}}
+	return &Writer[T]{newRecorder(store, listBlockBytes), packer[T]{codec: codec}}
 }
 
 // Add appends a value.

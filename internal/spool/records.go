@@ -7,8 +7,11 @@ import (
 	"sync/atomic"
 )
 
-// blockBytes is small, because a lookup reads a whole block.
-const blockBytes = 8 << 10
+// The least size of a block. That of an index is small, because a lookup reads a whole one.
+const (
+	listBlockBytes  = 8 << 10
+	indexBlockBytes = 3 << 10
+)
 
 // records is a sequence of strings in blocks. It is safe for concurrent use.
 type records struct {
@@ -94,17 +97,20 @@ func (r *records) recall(block int) page {
 // recorder writes records. Each is appended to text, and then ended.
 type recorder struct {
 	store         *Store
+	blockBytes    int
 	written       *records
 	text, offsets []byte
 }
 
-func newRecorder(store *Store) recorder { return recorder{store: store, written: &records{}} }
+func newRecorder(store *Store, blockBytes int) recorder {
+	return recorder{store: store, blockBytes: blockBytes, written: &records{}}
+}
 
 func (r *recorder) count() int { return r.written.count() + len(r.offsets)/offsetBytes }
 
 func (r *recorder) endRecord() {
 	r.offsets = binary.LittleEndian.AppendUint32(r.offsets, uint32(len(r.text)))
-	if len(r.text)+len(r.offsets) >= blockBytes {
+	if len(r.text)+len(r.offsets) >= r.blockBytes {
 		r.endBlock()
 	}
 }

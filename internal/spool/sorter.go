@@ -47,7 +47,7 @@ func (s *Sorter[T]) Add(key string, value T) {
 }
 
 func (s *Sorter[T]) endRun() {
-	text, run := string(s.text), newRecorder(s.store)
+	text, run := string(s.text), newRecorder(s.store, listBlockBytes)
 	slices.SortFunc(s.entries, func(a, b entry) int {
 		return cmp.Or(s.compare(text[a.key:a.value], text[b.key:b.value]), int(a.start-b.start))
 	})
@@ -120,7 +120,7 @@ func (h *heads) Pop() any {
 }
 
 func merge(runs []*records, compare func(a, b string) int, store *Store) *records {
-	merged, waiting := newRecorder(store), &heads{compare: compare}
+	merged, waiting := newRecorder(store, indexBlockBytes), &heads{compare: compare}
 	for number, run := range runs {
 		if first := (&head{run: run, number: number}); first.advance() {
 			heap.Push(waiting, first)

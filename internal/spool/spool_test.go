@@ -36,7 +36,7 @@ func codeSample(c *Coder, s *sample) {
 }
 
 func samples(count int) []sample {
-	all := []sample{{}, {math.MinInt, "\xff\x00", []byte{0}, true, math.Inf(-1), []string{"", "é"}}, {text: strings.Repeat("long", 3*blockBytes)}}
+	all := []sample{{}, {math.MinInt, "\xff\x00", []byte{0}, true, math.Inf(-1), []string{"", "é"}}, {text: strings.Repeat("long", 3*listBlockBytes)}}
 	for number := len(all); number < count; number++ {
 		all = append(all, sample{number: number, text: fmt.Sprint("name ", number), flag: number%3 == 0, rate: float64(number) / 7})
 	}
@@ -47,7 +47,7 @@ func samples(count int) []sample {
 func spillEarly(t *testing.T) {
 	t.Setenv(scratch.Variable, t.TempDir())
 	bytes, runs := memoryBytes, mergedAtOnce
-	memoryBytes, mergedAtOnce = 2*blockBytes, 3
+	memoryBytes, mergedAtOnce = 2*listBlockBytes, 3
 	t.Cleanup(func() { memoryBytes, mergedAtOnce = bytes, runs })
 }
 

@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"unsafe"
 
 	"github.com/klauspost/compress/s2"
 
 	"github.com/salpack/salpack/internal/download/scratch"
+	"github.com/salpack/salpack/internal/pool"
 )
 
 // memoryBytes is what a Store keeps in memory, and what a Sorter sorts at once. Tests lower it.
@@ -41,7 +43,9 @@ func (s *Store) put(text []byte) block {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.held+len(text) > memoryBytes && !s.full {
-		written, err := s.write(s2.Encode(nil, text))
+		packed := buffers.Get(s2.MaxEncodedLen(len(text)))
+		defer buffers.Put(packed)
+		written, err := s.write(s2.Encode(packed, text))
 		if s.full = err != nil; !s.full {
 			return written
 		}
@@ -62,21 +66,21 @@ func (s *Store) write(packed []byte) (written block, err error) {
 	return written, err
 }
 
-var buffers = sync.Pool{New: func() any { return new([2][]byte) }}
+var buffers pool.Pool[byte]
 
 func (b block) read() string {
 	if b.file == nil {
 		return b.text
 	}
-	buffer := buffers.Get().(*[2][]byte)
-	defer buffers.Put(buffer)
-	packed := append(buffer[0][:0], make([]byte, b.size)...)
+	packed := buffers.Get(b.size)
+	defer buffers.Put(packed)
+	var text []byte
 	_, err := b.file.ReadAt(packed, b.offset)
-	if buffer[0] = packed; err == nil {
-		buffer[1], err = s2.Decode(buffer[1], packed)
+	if err == nil {
+		text, err = s2.Decode(nil, packed)
 	}
 	if err != nil {
 		panic(fmt.Errorf("a scratch file cannot be read back: %w", err))
 	}
-	return string(buffer[1])
+	return unsafe.String(unsafe.SliceData(text), len(text)) // nothing else refers to it
 }
