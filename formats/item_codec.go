@@ -22,8 +22,7 @@ func codeAttributes(c *spool.Coder, attributes *map[string]any) {
 	count := len(*attributes)
 	if spool.Number(c, &count); !c.Unpacking() {
 		for name, value := range *attributes {
-			spool.Text(c, &name)
-			codeValue(c, &value)
+			codeAttribute(c, new(attributeOf(name, value)))
 		}
 		return
 	}
@@ -31,59 +30,54 @@ func codeAttributes(c *spool.Coder, attributes *map[string]any) {
 		*attributes = make(map[string]any, count)
 	}
 	for range count {
-		var name string
-		var value any
-		spool.Text(c, &name)
-		codeValue(c, &value)
-		(*attributes)[name] = value
+		var next attribute
+		codeAttribute(c, &next)
+		(*attributes)[next.name] = next.value()
 	}
 }
 
-// valueForm says how the value of an attribute is packed. The usual ones are spared JSON, which is slow.
+// attribute has a value in one of three forms. The usual two are spared JSON, which is slow.
+type attribute struct {
+	name, text string
+	form       valueForm
+	integer    int64
+}
+
 type valueForm int
 
 const (
 	asJSON valueForm = iota
 	asText
 	asInteger
-	asFloat
 )
 
-func codeValue(c *spool.Coder, value *any) {
-	form := asJSON
-	switch (*value).(type) {
+func codeAttribute(c *spool.Coder, a *attribute) {
+	spool.Texts(c, &a.name, &a.text)
+	spool.Number(c, &a.form)
+	spool.Number(c, &a.integer)
+}
+
+func attributeOf(name string, value any) attribute {
+	switch value := value.(type) {
 	case string:
-		form = asText
+		return attribute{name: name, form: asText, text: value}
 	case int64:
-		form = asInteger
-	case float64:
-		form = asFloat
+		return attribute{name: name, form: asInteger, integer: value}
 	}
-	switch spool.Number(c, &form); form {
+	text, _ := json.Marshal(value)
+	return attribute{name: name, text: string(text)}
+}
+
+func (a attribute) value() any {
+	switch a.form {
 	case asText:
-		codeAs(c, value, spool.Text)
+		return a.text
 	case asInteger:
-		codeAs(c, value, spool.Number[int64])
-	case asFloat:
-		codeAs(c, value, spool.Float)
-	case asJSON:
-		codeJSON(c, value)
+		return a.integer
 	}
-}
-
-func codeAs[T any](c *spool.Coder, value *any, codec spool.Codec[T]) {
-	typed, _ := (*value).(T)
-	codec(c, &typed)
-	*value = typed
-}
-
-// codeJSON turns a value that has no JSON into NaN, which has none either, so that writing its row fails.
-func codeJSON(c *spool.Coder, value *any) {
-	var text []byte
-	if !c.Unpacking() {
-		text, _ = json.Marshal(*value)
+	var value any
+	if json.Unmarshal([]byte(a.text), &value) != nil {
+		return math.NaN() // which has no JSON either, so that writing its row still fails
 	}
-	if spool.Bytes(c, &text); c.Unpacking() && json.Unmarshal(text, value) != nil {
-		*value = math.NaN()
-	}
+	return value
 }

@@ -64,7 +64,9 @@ func (c *Catalog) finish() (*formats.Listing, error) {
 		item.Name = path.Base(item.Key)
 		return nil
 	})
-	c.Items = formats.ItemsOf(slices.SortedStableFunc(c.Items.Values(), func(a, b formats.Item) int { return CompareSplits(a.Split, b.Split) })...)
+	if len(c.Items.Kinds()) > 1 {
+		c.Items = formats.ItemsOf(slices.SortedStableFunc(c.Items.Values(), func(a, b formats.Item) int { return CompareSplits(a.Split, b.Split) })...)
+	}
 	return listing, err
 }
 
