@@ -34,7 +34,7 @@ bench-services:
 	.ci/services -run NONE -bench Services -benchtime 1x
 
 race:
-	go test -race ./ingest/... ./view/gallery ./internal/cache ./internal/ordered ./internal/storage/... ./internal/download/... ./internal/video/...
+	go test -race ./ingest/... ./view/gallery ./internal/cache ./internal/ordered ./internal/spool ./internal/storage/... ./internal/download/... ./internal/video/...
 
 fuzz:
 	.ci/fuzz

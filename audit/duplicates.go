@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"strings"
 
 	"github.com/salpack/salpack/audit/similar"
 	"github.com/salpack/salpack/ingest/source"
 	"github.com/salpack/salpack/ingest/training"
+	"github.com/salpack/salpack/internal/spool"
 	"github.com/salpack/salpack/internal/units"
 	"github.com/salpack/salpack/schema"
 )
@@ -16,22 +16,13 @@ import (
 // album holds a print of every picture of a validation. Its zero value is ready.
 type album struct {
 	index    similar.Index
-	pictures []albumPicture // as the index numbers them
-	items    []albumItem
-	numbers  map[albumItem]int32
+	pictures *spool.Writer[albumPicture] // as the index numbers them
 	sides    []side
 	blanks   int
 }
 
 // side is a split of a dataset. Copies within one are not findings.
 type side struct{ dataset, split string }
-
-// albumItem holds hashes in place of texts, which for half a million stills would take as much memory as their prints.
-type albumItem struct {
-	side int32
-	// location is the download or store. origin is 0 if there is none.
-	location, name, origin uint64
-}
 
 // hash returns 0 for no bytes.
 func hash(data []byte) uint64 {
@@ -43,8 +34,14 @@ func hash(data []byte) uint64 {
 }
 
 type albumPicture struct {
-	item     int32
-	id, path string
+	side int
+	// location is the download or store, and name the group and the item.
+	id, path, location, name, origin string
+}
+
+func codeAlbumPicture(c *spool.Coder, p *albumPicture) {
+	spool.Number(c, &p.side)
+	spool.Texts(c, &p.id, &p.path, &p.location, &p.name, &p.origin)
 }
 
 // look may run on many goroutines. What it returns adds the sample's picture, which must be decoded.
@@ -55,43 +52,32 @@ func (a *album) look(sample *schema.Sample, location, path string) (take func())
 	}
 	picture.Content = hash(sample.Image.Bytes)
 	origin, _ := sample.Attributes[source.OriginAttribute].(string)
-	item := albumItem{location: hash([]byte(location)), name: hash([]byte(sample.Group + "/" + sample.Item)), origin: hash([]byte(origin))}
+	name := sample.Group + "/" + sample.Item
+	picture.Item = hash(fmt.Appendf(nil, "%q", []string{location, sample.Dataset, sample.Split, name, origin}))
 	return func() {
-		item.side = a.sideOf(side{sample.Dataset, sample.Split})
-		picture.Side, picture.Item = item.side, a.itemOf(item)
+		if picture.Side = a.sideOf(side{sample.Dataset, sample.Split}); a.pictures == nil {
+			a.pictures = spool.NewWriter(codeAlbumPicture)
+		}
 		if a.index.Add(picture) {
-			a.pictures = append(a.pictures, albumPicture{picture.Item, strings.Clone(sample.ID), path})
+			a.pictures.Add(albumPicture{picture.Side, sample.ID, path, location, name, origin})
 		}
 	}
 }
 
-func (a *album) sideOf(wanted side) int32 {
+func (a *album) sideOf(wanted side) int {
 	for number := len(a.sides) - 1; number >= 0; number-- {
 		if a.sides[number] == wanted {
-			return int32(number)
+			return number
 		}
 	}
 	a.sides = append(a.sides, wanted)
-	return int32(len(a.sides) - 1)
-}
-
-func (a *album) itemOf(item albumItem) int32 {
-	number, known := a.numbers[item]
-	if !known {
-		if a.numbers == nil {
-			a.numbers = map[albumItem]int32{}
-		}
-		number = int32(len(a.items))
-		a.items, a.numbers[item] = append(a.items, item), number
-	}
-	return number
+	return len(a.sides) - 1
 }
 
 // surprising reports whether it is news that two items share a picture.
-func (a *album) surprising(first, second int32) bool {
-	x, y := a.items[first], a.items[second]
+func (a *album) surprising(x, y albumPicture) bool {
 	here, there := a.sides[x.side], a.sides[y.side]
-	sameOrigin := x.origin != 0 && x.origin == y.origin && here.split == there.split
+	sameOrigin := x.origin != "" && x.origin == y.origin && here.split == there.split
 	sameItem := x.location != y.location && here.dataset == there.dataset && x.name == y.name
 	return !sameOrigin && !sameItem
 }
@@ -122,11 +108,15 @@ func (v *validation) findDuplicates() {
 	if a.blanks > 0 {
 		v.skip("duplicates of %s too blank to be told apart", units.Count(a.blanks, "picture"))
 	}
+	if a.pictures == nil {
+		return
+	}
+	pictures := a.pictures.Finish()
 	var order [][2]side
 	groups := map[[2]side][]schema.Finding{}
-	for _, match := range a.index.Matches(a.surprising) {
-		first, second := a.pictures[match.First], a.pictures[match.Second]
-		sides := [2]side{a.sides[a.items[first.item].side], a.sides[a.items[second.item].side]}
+	for _, match := range a.index.Matches(func(first, second int) bool { return a.surprising(pictures.At(first), pictures.At(second)) }) {
+		first, second := pictures.At(match.First), pictures.At(match.Second)
+		sides := [2]side{a.sides[first.side], a.sides[second.side]}
 		if groups[sides] == nil {
 			order = append(order, sides)
 		}

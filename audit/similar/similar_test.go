@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ import (
 	scale "golang.org/x/image/draw"
 )
 
-func anyItems(_, _ int32) bool { return true }
+func anyItems(_, _ int) bool { return true }
 
 // printOf decodes as validation does.
 func printOf(t *testing.T, file []byte) *Print {
@@ -53,8 +54,8 @@ func TestRealPhotographsMatchTheirCopiesAndNoOthers(t *testing.T) {
 				return nil
 			}
 			copied := printOf(t, recoded(t, original, 224, 224, 60))
-			index.Add(Picture{Print: printOf(t, file), Item: int32(len(names))})
-			index.Add(Picture{Print: copied, Item: int32(len(names) + 1), Side: 1})
+			index.Add(Picture{Print: printOf(t, file), Item: uint64(len(names))})
+			index.Add(Picture{Print: copied, Item: uint64(len(names) + 1), Side: 1})
 			names = append(names, path, path)
 			return nil
 		})
@@ -102,18 +103,26 @@ func blurred(random *rand.Rand, base *Print, noise float64) *Print {
 }
 
 // crowd has strangers or look-alikes of one picture on side 0 and 1, and ends with copies of its first ones.
-func crowd(count, copies int, lookAlike float64) *Index {
+// Those of the given numbers have one file.
+func crowd(count, copies int, lookAlike float64, sameFile ...int) *Index {
 	random := rand.New(rand.NewPCG(3, 4))
 	index, common := new(Index), blurred(random, nil, 1)
+	var originals []*Print
 	for number := range count {
-		next := Picture{Item: int32(number), Side: int32(2 * number / count)}
+		next := Picture{Item: uint64(number), Side: 2 * number / count}
 		switch original := number - (count - copies); {
 		case original >= 0:
-			next.Print = blurred(random, index.pictures[original].Print, 0.2)
+			next.Print = blurred(random, originals[original], 0.2)
 		case lookAlike > 0:
 			next.Print = blurred(random, common, lookAlike)
 		default:
 			next.Print = blurred(random, nil, 1)
+		}
+		if number < copies {
+			originals = append(originals, next.Print)
+		}
+		if slices.Contains(sameFile, number) {
+			next.Content = 1 << 40
 		}
 		index.Add(next)
 	}
@@ -137,10 +146,9 @@ func TestCopiesAreFoundInACrowd(t *testing.T) {
 
 func TestAFloodOfCopiesGivesAFewMatchesEach(t *testing.T) {
 	const count = 4000
-	index := crowd(count, 0, 0.05)
-	index.pictures[17].Content, index.pictures[count-1].Content = 1<<40, 1<<40
+	index := crowd(count, 0, 0.05, 17, count-1)
 	asked := 0
-	matches := index.Matches(func(_, _ int32) bool { asked++; return true })
+	matches := index.Matches(func(_, _ int) bool { asked++; return true })
 	if len(matches) < count/2 || asked > maxPartners*count/2 {
 		t.Errorf("%d matches, of %d that were considered", len(matches), asked)
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/salpack/salpack/audit"
@@ -27,10 +26,6 @@ func validateCommand(console *console) *cli.Command {
 			paths, err := arguments(c, 1, many)
 			if err != nil {
 				return err
-			}
-			if options.Deep {
-				// Prints stay until the end, and by default the heap would grow to twice their size.
-				defer debug.SetGCPercent(debug.SetGCPercent(50))
 			}
 			stage, reached := console.progress(""), int64(0)
 			options.Progress = func(unit string, done, total int64) {

@@ -1,7 +1,9 @@
 package spool
 
 import (
+	"encoding/binary"
 	"math"
+	"unsafe"
 )
 
 // Codec passes each field of a value to a Coder. The one function both packs and unpacks.
@@ -20,7 +22,7 @@ type Coder struct {
 func (c *Coder) Unpacking() bool { return c.unpacking }
 
 // Number codes an integer.
-func Number[N ~int | ~int64 | ~uint16 | ~uint64](c *Coder, n *N) {
+func Number[N ~int | ~int64 | ~uint16](c *Coder, n *N) {
 	if c.unpacking {
 		*n = N(c.takeNumber())
 	} else {
@@ -79,11 +81,21 @@ func Bytes[B ~[]byte](c *Coder, data *B) {
 }
 
 // Array codes bytes whose number is fixed.
-func Array(c *Coder, data []byte) {
+func Array[B byte | int8](c *Coder, values []B) {
+	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
 	if c.unpacking {
 		copy(data, c.take(len(data)))
 	} else {
 		c.packed = append(c.packed, data...)
+	}
+}
+
+// Word is quicker than Number for one that uses all its bits, as a hash does.
+func Word(c *Coder, word *uint64) {
+	if c.unpacking {
+		*word = binary.LittleEndian.Uint64([]byte(c.take(8)))
+	} else {
+		c.packed = binary.LittleEndian.AppendUint64(c.packed, *word)
 	}
 }
 
@@ -101,7 +113,7 @@ func Flag(c *Coder, flag *bool) {
 // Float codes a float64.
 func Float(c *Coder, value *float64) {
 	bits := math.Float64bits(*value)
-	if Number(c, &bits); c.unpacking {
+	if Word(c, &bits); c.unpacking {
 		*value = math.Float64frombits(bits)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/golang/snappy"
 
 	"github.com/salpack/salpack/internal/download/scratch"
 	"github.com/salpack/salpack/internal/pool"
@@ -43,9 +43,9 @@ func (s *Store) put(text []byte) block {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.held+len(text) > memoryBytes && !s.full {
-		packed := buffers.Get(s2.MaxEncodedLen(len(text)))
+		packed := buffers.Get(snappy.MaxEncodedLen(len(text)))
 		defer buffers.Put(packed)
-		written, err := s.write(s2.Encode(packed, text))
+		written, err := s.write(snappy.Encode(packed, text))
 		if s.full = err != nil; !s.full {
 			return written
 		}
@@ -77,7 +77,7 @@ func (b block) read() string {
 	var text []byte
 	_, err := b.file.ReadAt(packed, b.offset)
 	if err == nil {
-		text, err = s2.Decode(nil, packed)
+		text, err = snappy.Decode(nil, packed)
 	}
 	if err != nil {
 		panic(fmt.Errorf("a scratch file cannot be read back: %w", err))

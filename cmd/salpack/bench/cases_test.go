@@ -44,7 +44,7 @@ var (
 
 func features() []feature {
 	return slices.Concat([]feature{{name: "start/help", job: job{command: "--help"}}, {name: "start/datasets", job: job{command: "datasets"}}},
-		adapters(), archives(), outputs(), shapes(), readers(), metrics(), cores(), withoutVectors(), trees())
+		adapters(), archives(), outputs(), shapes(), readers(), metrics(), cores(), withoutVectors(), trees(), crowds())
 }
 
 func adapters() []feature {
@@ -179,4 +179,25 @@ func trees() []feature {
 		{name: "tree/rerun", in: hugeTree, with: hugeTree.store(), job: rerunning, onRequest: true},
 		{name: "tree/zip-dry-run", in: hugeTree.zipped(), job: planning, onRequest: true},
 	}
+}
+
+// crowds shows how memory follows the number of items. Its shards are small, so that they have as many rows as those of real pictures.
+func crowds() (all []feature) {
+	const flag, size = "--shard-size 16MB", 16e6
+	stills, copying := thumbnails("1,000,000 pictures of 64x48", 100_000), converting("ingest "+flag, ingest.Options{ShardSize: size})
+	store := stills.storeWith(ingest.Options{ShardSize: size})
+	shuffling := converting("shard --size 16x16 --shuffle --holdout 0.1 "+flag,
+		ingest.Options{ShardSize: size, Training: &training.Options{Size: training.Size{X: 16, Y: 16}, Shuffle: true, Holdout: 0.1}})
+	for _, f := range []feature{
+		{name: "ingest", in: stills, job: copying},
+		{name: "zip-dry-run", in: stills.zipped(), job: planning},
+		{name: "shard", in: store, job: shuffling},
+		{name: "validate", in: store, job: validating("", audit.Options{})},
+		{name: "validate-deep", in: stills, job: validating("--deep", audit.Options{Deep: true})},
+		{name: "eval", in: store, with: stills.ownMasks(), job: scoring("mae")},
+	} {
+		f.name, f.onRequest = "crowd/"+f.name, true
+		all = append(all, f)
+	}
+	return all
 }

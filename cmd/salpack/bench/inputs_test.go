@@ -157,6 +157,29 @@ func salicon(about string, pictures int) *input {
 	}}
 }
 
+// thumbnails is a few pictures and masks under many names, which do not count on from each other.
+func thumbnails(about string, pictures int) *input {
+	const originals, groups = 100, 80
+	return &input{about: about, key: fmt.Sprint("thumbnails", pictures), write: func(t *testing.T, _ shelf, parent string, scale int) {
+		b := fixture.NewBuilder(filepath.Join(parent, "Cosal2015"), fixture.Size{Width: 64, Height: 48, Grain: true})
+		name := func(number int) string {
+			return fmt.Sprintf("%d/%.8x", number%groups, sha256.Sum256(fmt.Append(nil, number)))
+		}
+		for number := range pictures * scale {
+			image, mask := "image/"+name(number)+".jpg", "gt/"+name(number)+".png"
+			if number < originals {
+				scene := b.Scene(name(number), 0)
+				b.Picture(image, scene.Picture())
+				b.Picture(mask, scene.Mask())
+				continue
+			}
+			b.Check(os.Link(b.Path("image/"+name(number%originals)+".jpg"), b.Path(image)))
+			b.Check(os.Link(b.Path("gt/"+name(number%originals)+".png"), b.Path(mask)))
+		}
+		check(t, b.Err())
+	}}
+}
+
 // derived is a file or folder of that name, made from another input.
 func (in *input) derived(name string, fresh bool, write func(t *testing.T, from, to string)) *input {
 	return &input{about: in.about, key: in.key + name, fresh: fresh, write: func(t *testing.T, inputs shelf, parent string, scale int) {
@@ -189,11 +212,18 @@ func (in *input) inRar(name string, kind archivetest.Rar) *input {
 	})
 }
 
-func (in *input) store() *input {
-	return in.derived("store", true, func(t *testing.T, from, to string) {
-		_, err := ingest.Run(t.Context(), []string{from}, to, ingest.Options{})
+func (in *input) store() *input { return in.storeWith(ingest.Options{}) }
+
+func (in *input) storeWith(options ingest.Options) *input {
+	return in.derived(fmt.Sprint("store", options.ShardSize), true, func(t *testing.T, from, to string) {
+		_, err := ingest.Run(t.Context(), []string{from}, to, options)
 		check(t, err)
 	})
+}
+
+// ownMasks gives the masks of thumbnails, which are perfect predictions.
+func (in *input) ownMasks() *input {
+	return in.derived("masks", true, func(t *testing.T, from, to string) { check(t, os.Symlink(filepath.Join(from, "gt"), to)) })
 }
 
 func (in *input) predictedMaps() *input {
