@@ -48,8 +48,12 @@ func (p *Plan) saveSplits(ctx context.Context) error {
 }
 
 func splitsText(rows spool.Index[string]) []byte {
-	var text bytes.Buffer
-	writer := csv.NewWriter(&text) // which cannot fail
+	size := len("item,split\n")
+	for id, split := range rows.All() {
+		size += len(id) + len(split) + len(",\n")
+	}
+	text := bytes.NewBuffer(make([]byte, 0, size)) // growing would take twice as much
+	writer := csv.NewWriter(text)                  // which cannot fail
 	writer.Write([]string{"item", "split"})
 	for id, split := range rows.All() {
 		writer.Write([]string{id, split})

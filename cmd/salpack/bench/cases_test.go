@@ -190,7 +190,7 @@ func crowds() (all []feature) {
 		ingest.Options{ShardSize: size, Training: &training.Options{Size: training.Size{X: 16, Y: 16}, Shuffle: true, Holdout: 0.1}})
 	for _, f := range []feature{
 		{name: "ingest", in: stills, job: copying},
-		{name: "zip-dry-run", in: stills.zipped(), job: planning},
+		{name: "zip-dry-run", in: stills.packedBy("Cosal2015.zip", "zip", "-qr0D"), job: planning},
 		{name: "shard", in: store, job: shuffling},
 		{name: "validate", in: store, job: validating("", audit.Options{})},
 		{name: "validate-deep", in: stills, job: validating("--deep", audit.Options{Deep: true})},
