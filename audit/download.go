@@ -94,7 +94,7 @@ func (v *validation) checkDownload(ctx context.Context, dataset *source.Dataset)
 // compareRowCounts finds frames that are missing from a split that has all its clips.
 func (p *pass) compareRowCounts(dataset *source.Dataset) {
 	for _, expected := range p.Expected {
-		if int64(dataset.ItemsOf(expected.Split).Len()) == expected.Items && expected.Rows > 0 && p.rows[expected.Split] != expected.Rows {
+		if int64(dataset.CountOf(expected.Split)) == expected.Items && expected.Rows > 0 && p.rows[expected.Split] != expected.Rows {
 			p.findings = append(p.findings, schema.Warning(source.CountDiffers, p.path, "check that every clip was extracted in full",
 				"%s: %s has %s, not the published %s", p.Name, expected.Split, units.Count(p.rows[expected.Split], "frame"), units.Number(expected.Rows)))
 		}

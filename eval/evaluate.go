@@ -214,7 +214,7 @@ func (r *run) chooseItems() error {
 		}
 		if wanted {
 			r.items, r.splits = r.items.Concat(items), append(r.splits, split)
-			r.notes.Count("items without a label, left out", int64(s.dataset.ItemsOf(split).Len()-items.Len()))
+			r.notes.Count("items without a label, left out", int64(s.dataset.CountOf(split)-items.Len()))
 		}
 	}
 	if r.items.Len() == 0 {

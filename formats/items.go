@@ -21,10 +21,7 @@ func newItems(list spool.List[Item]) Items {
 }
 
 // ItemsOf returns a list of some items.
-func ItemsOf(items ...Item) Items { return CollectItems(slices.Values(items)) }
-
-// CollectItems returns a list of the items that a sequence yields.
-func CollectItems(items iter.Seq[Item]) Items { return newItems(spool.Collect(items, codeItem)) }
+func ItemsOf(items ...Item) Items { return newItems(spool.Collect(slices.Values(items), codeItem)) }
 
 // ItemWriter makes a list item by item. Its zero value is ready.
 type ItemWriter struct{ writer *spool.Writer[Item] }

@@ -55,10 +55,7 @@ func (g *gathering) dropCopiesOf(items formats.Items) {
 		keys.Add(formats.Squash(item.Key), struct{}{})
 	}
 	listed, before := keys.Finish(), g.records.Len()
-	g.revise(func(r *record) bool {
-		_, copied := listed.First(formats.Squash(r.key))
-		return !copied
-	})
+	g.revise(func(r *record) bool { return !listed.Has(formats.Squash(r.key)) })
 	if copies := before - g.records.Len(); copies > 0 {
 		g.listing.Warn(formats.UnpairedFile, g.roots[0].Path, "to use these instead, give a source that holds only them",
 			"%d items like %s are left out, as another packaging of them is here too", copies, g.packaging.sources[0].pattern.text)

@@ -49,8 +49,8 @@ func (g *gathering) indexRecords(groups bool) recordIndex {
 // keyFor returns the index's key for a name, or for the path of a picture or frame; "" if there is none.
 // Of a path it tries the longest ending first, then those of the folders above it that are clips.
 func (index recordIndex) keyFor(name string) string {
-	if _, found := index.First(formats.Fold(name)); found {
-		return formats.Fold(name)
+	if key := formats.Fold(name); index.Has(key) {
+		return key
 	}
 	const longestKey = 3 // split, group and item
 	whole := nameKey(name)
@@ -63,8 +63,8 @@ func (index recordIndex) keyFor(name string) string {
 			}
 		}
 	}
-	if _, found := index.First(numberKey(whole)); found {
-		return numberKey(whole)
+	if key := numberKey(whole); index.Has(key) {
+		return key
 	}
 	return ""
 }

@@ -50,6 +50,16 @@ func (d *Dataset) ItemsOf(split string) formats.Items {
 	return d.Items.Where(func(item formats.Item) bool { return item.Split == split })
 }
 
+// CountOf counts the items of one split.
+func (d *Dataset) CountOf(split string) (count int) {
+	for _, kind := range d.Items.Kinds() {
+		if kind.Split == split {
+			count += kind.Items
+		}
+	}
+	return count
+}
+
 // Any reports whether any of the items is of a kind.
 func (d *Dataset) Any(is func(formats.Kind) bool) bool {
 	return slices.ContainsFunc(d.Items.Kinds(), is)

@@ -140,18 +140,14 @@ func (d *Dataset) warnOfGaps() {
 	if d.Info.Evidence == schema.Generic {
 		d.warn(GenericLayout, "check the result with `salpack view`", "its layout is not published, so a common one was assumed")
 	}
-	found := map[string]int64{}
-	for _, kind := range d.Items.Kinds() {
-		found[kind.Split] += int64(kind.Items)
-	}
 	unseen := d.some(func(item formats.Traits) bool { return !LayersOf(item).Has(schema.ImageLayer) })
 	unlabelled := d.some(func(item formats.Traits) bool {
 		return !item.Has.Has(schema.AllLayers &^ (schema.ImageLayer | schema.DepthLayer))
 	})
 	var differences []string
 	for _, count := range d.Info.Expected {
-		if count.Items > 0 && found[count.Split] != count.Items {
-			differences = append(differences, fmt.Sprintf("%s has %s, not %s", count.Split, units.Count(found[count.Split], "item"), units.Number(count.Items)))
+		if found := int64(d.CountOf(count.Split)); count.Items > 0 && found != count.Items {
+			differences = append(differences, fmt.Sprintf("%s has %s, not %s", count.Split, units.Count(found, "item"), units.Number(count.Items)))
 		}
 	}
 	if differences != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/salpack/salpack/internal/folders"
 	"github.com/salpack/salpack/internal/storage"
 )
 
@@ -22,30 +23,20 @@ func (d diskFolder) display(name string) string { return filepath.Join(d.shown, 
 func (d diskFolder) join(name string) string    { return filepath.Join(d.path, name) }
 func (d diskFolder) sub(name string) layer      { return diskFolder{d.join(name), d.display(name)} }
 
-// A folder may have millions of files, so they are read so many at a time.
-const namesAtOnce = 256
-
-func (d diskFolder) list(file func(string)) (folders []string, err error) {
+func (d diskFolder) list(file func(string)) (subs []string, err error) {
 	folder, err := os.Open(d.path)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
-	for {
-		entries, err := folder.ReadDir(namesAtOnce)
-		for _, entry := range entries {
-			if kind, listed := d.kindOf(entry); listed && kind.IsDir() {
-				folders = append(folders, entry.Name())
-			} else if listed && isFile(kind) {
-				file(entry.Name())
-			}
+	err = folders.Read(folder, func(entry fs.DirEntry) {
+		if kind, listed := d.kindOf(entry); listed && kind.IsDir() {
+			subs = append(subs, entry.Name())
+		} else if listed && isFile(kind) {
+			file(entry.Name())
 		}
-		if err == io.EOF {
-			return folders, nil
-		} else if err != nil {
-			return folders, err
-		}
-	}
+	})
+	return subs, err
 }
 
 // kindOf follows a link. A broken one is listed as a file, so that reading it fails aloud.
@@ -97,13 +88,14 @@ func (d diskFolder) stat(name string) (facts, error) {
 }
 
 func (d diskFolder) statAll(visit func(facts)) error {
+	const batch = 256
 	folder, err := os.Open(d.path)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
 	for {
-		infos, err := folder.Readdir(namesAtOnce)
+		infos, err := folder.Readdir(batch)
 		if err == io.EOF {
 			return nil
 		} else if err != nil {

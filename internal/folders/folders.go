@@ -19,8 +19,13 @@ func Each(fsys fs.FS, name string, visit func(fs.DirEntry)) error {
 	if !ok {
 		return fs.ErrNotExist
 	}
+	return Read(opened, visit)
+}
+
+// Read is Each for a folder that is open.
+func Read(folder fs.ReadDirFile, visit func(fs.DirEntry)) error {
 	for {
-		entries, err := opened.ReadDir(entriesAtOnce)
+		entries, err := folder.ReadDir(entriesAtOnce)
 		for _, entry := range entries {
 			visit(entry)
 		}

@@ -117,6 +117,12 @@ func (x Index[T]) Lookup(key string) iter.Seq[T] {
 	}
 }
 
+// Has reports whether a key has any value.
+func (x Index[T]) Has(key string) bool {
+	_, found := x.Search(key)
+	return found
+}
+
 // First returns the first value of a key, if it has any.
 func (x Index[T]) First(key string) (value T, found bool) {
 	position, found := x.Search(key)
