@@ -10,7 +10,7 @@ import (
 )
 
 // Adapter knows one dataset's files. It states facts: it renders, resizes and
-// writes nothing, decodes no video and starts no goroutines.
+// writes nothing, decodes no video and leaves no goroutine running.
 type Adapter interface {
 	Info() Info
 	// Detect finds the dataset's parts, at any depth, by names alone if it can.
@@ -77,10 +77,12 @@ const (
 	ByKnownNames
 )
 
-// ListOptions are the choices that change a listing.
+// ListOptions are the user's choices that concern a listing.
 type ListOptions struct {
 	// Fold counts from 1. Zero is the first.
 	Fold int
+	// Cores is how many a scan of a large file may use. Zero is one. The listing must not depend on it.
+	Cores int
 }
 
 // Listing is what a download holds.

@@ -13,10 +13,8 @@ type axisProbe struct {
 	decimals bool
 }
 
-func (p *axisProbe) look(a annotation) {
-	if p.numbers >= probedNumbers {
-		return
-	}
+// look reports whether it needs more annotations.
+func (p *axisProbe) look(a annotation) bool {
 	if p.byImage == nil {
 		p.byImage = map[int64][]float64{}
 	}
@@ -25,6 +23,7 @@ func (p *axisProbe) look(a annotation) {
 		p.byImage[a.imageID] = append(p.byImage[a.imageID], numbers...)
 		p.numbers += len(numbers)
 	}
+	return p.numbers < probedNumbers
 }
 
 // isXY goes by the numbers that are too large for a row, and failing those by the decimal points that only the variant has.

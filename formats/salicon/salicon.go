@@ -50,7 +50,7 @@ images/<any folder>/COCO_{train,val,test}2014_<number>.jpg`,
 func gather2015(ctx context.Context, catalog *still.Catalog, parts []formats.Part) error {
 	listed := map[string]bool{} // the splits whose pictures an annotation file names
 	for _, part := range still.WithRole(parts, annotationsRole) {
-		x, err := scanFile(ctx, catalog.Tree, part.Path)
+		x, err := scanFile(ctx, catalog, part.Path)
 		if err == nil {
 			err = x.addTo(catalog, part.Path, listed)
 		}
@@ -85,12 +85,12 @@ func gather2015(ctx context.Context, catalog *still.Catalog, parts []formats.Par
 	return nil
 }
 
-func scanFile(ctx context.Context, tree *formats.Tree, path string) (*index, error) {
-	file, err := tree.KeepOpen(path)
+func scanFile(ctx context.Context, catalog *still.Catalog, path string) (*index, error) {
+	file, err := catalog.Tree.KeepOpen(path)
 	if err != nil {
 		return nil, err
 	}
-	return scan(ctx, file, windowBytes)
+	return newScanner(file, catalog.Cores).scan(ctx)
 }
 
 func (x *index) addTo(catalog *still.Catalog, path string, listed map[string]bool) error {

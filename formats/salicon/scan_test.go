@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,9 +21,18 @@ const twoPictures = `{"images": [{"id": 1, "file_name": "a.jpg", "width": 640, "
 {"worker_id": "w}", "image_id": 2, "fixations": []}, {"fixations": [[5, 600]], "image_id": 2, "worker_id": null},
 {"fix\u0061tions": [[2, 3.0], [1e1, 20]], "extra": [{"a": "]"}], "image_id": 1.0, "worker_id": 8}]}`
 
+// scan cuts a document into pieces a little longer than the window.
+func scan(ctx context.Context, document []byte, window int) (*index, error) {
+	s := newScanner(io.NewSectionReader(bytes.NewReader(document), 0, int64(len(document))), 3)
+	if window != windowBytes {
+		s.windowBytes, s.pieceBytes = window, window+3
+	}
+	return s.scan(ctx)
+}
+
 // readAll gives "worker:column,row" for each point of each picture.
 func readAll(document []byte, buffer int) (map[int64][]string, error) {
-	x, err := scan(context.Background(), bytes.NewReader(document), buffer)
+	x, err := scan(context.Background(), document, buffer)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +60,41 @@ func TestAnyFormattingAtAnyWindowSize(t *testing.T) {
 		for buffer := 4; buffer < 300; buffer++ {
 			if got, err := readAll([]byte(document), buffer); fmt.Sprint(got) != want {
 				t.Fatalf("window of %d on %s\ngot %v, %v", buffer, document, got, err)
+			}
+		}
+	}
+}
+
+func TestTextThatLooksLikeAnnotationsIsNotTakenForThem(t *testing.T) {
+	const decoy = `{"image_id": 2, "fixations": [[9, 9]]}`
+	const document = `{"annotations": [{"image_id": 1, "fixations": [[1, 1]], "earlier": [` + decoy + `, ` + decoy + `]},
+{"image_id": 1, "note": "{ {} ]", "fixations": [[2, 2]]}], "discarded": [` + decoy + `, ` + decoy + `], "images": [{"id": 1}]}`
+	for window := 1; window < len(document); window++ {
+		if got, err := readAll([]byte(document), window); fmt.Sprint(got) != "map[1:[:0,0 :1,1]]" {
+			t.Fatalf("window of %d: got %v, %v", window, got, err)
+		}
+	}
+}
+
+func TestPiecesChangeNeitherPlacesNorErrors(t *testing.T) {
+	whole := generated(40, 5, 120) // longer than what the probe of the axes reads
+	at := bytes.LastIndex(whole, []byte(`"worker_id"`))
+	describe := func(document []byte, window int) (text string) {
+		x, err := scan(t.Context(), document, window)
+		for id := int64(0); err == nil && id < 40; id++ {
+			text += fmt.Sprintln(x.places[id].spans())
+		}
+		return fmt.Sprint(text, err)
+	}
+	for want, document := range map[string][]byte{
+		"<nil>":         whole,
+		"ends too soon": whole[:at],
+		fmt.Sprintf("byte %d: not SALICON's JSON", at): slices.Concat(whole[:at], []byte("?"), whole[at:]),
+	} {
+		inOne := describe(document, windowBytes)
+		for _, window := range []int{100, 1_000, 1_500, 10_000} {
+			if got := describe(document, window); got != inOne || !strings.Contains(got, want) {
+				t.Errorf("window of %d: got %s\nin one piece %s\nwant %s", window, got, inOne, want)
 			}
 		}
 	}
@@ -92,7 +138,7 @@ func TestTheWithdrawnVariantIsToldByItsValues(t *testing.T) {
 		"[600, 20]" + strings.Repeat(", [600, 20]", 50): true,
 	} {
 		document := `{"annotations": [{"image_id": 1, "fixations": [` + points + `]}], "images": [{"id": 1, "width": 640, "height": 480}]}`
-		if x, err := scan(t.Context(), strings.NewReader(document), 64); err != nil || x.probe.isXY(x.images) != want {
+		if x, err := scan(t.Context(), []byte(document), 64); err != nil || x.probe.isXY(x.images) != want {
 			t.Errorf("%.30s: want [x, y] to be %v; error %v", points, want, err)
 		}
 	}
@@ -134,7 +180,7 @@ func BenchmarkScan(b *testing.B) {
 	document := generated(200, 60, 120)
 	b.SetBytes(int64(len(document)))
 	for b.Loop() {
-		if _, err := scan(b.Context(), bytes.NewReader(document), windowBytes); err != nil {
+		if _, err := scan(b.Context(), document, windowBytes); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -142,7 +188,7 @@ func BenchmarkScan(b *testing.B) {
 
 func BenchmarkReadPicture(b *testing.B) {
 	document := generated(1, 60, 120)
-	x, err := scan(b.Context(), bytes.NewReader(document), windowBytes)
+	x, err := scan(b.Context(), document, windowBytes)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 // Catalog gathers a listing from parts that name the same items.
 type Catalog struct {
 	formats.ItemSet
+	formats.ListOptions
 	Tree *formats.Tree
 }
 

@@ -50,8 +50,8 @@ func (a Adapter) Info() formats.Info {
 func (a Adapter) Detect(tree *formats.Tree) []formats.Part { return a.Find(tree) }
 
 // List implements formats.Adapter.
-func (a Adapter) List(ctx context.Context, tree *formats.Tree, parts []formats.Part, _ formats.ListOptions) (*formats.Listing, error) {
-	catalog := &Catalog{Tree: tree}
+func (a Adapter) List(ctx context.Context, tree *formats.Tree, parts []formats.Part, options formats.ListOptions) (*formats.Listing, error) {
+	catalog := &Catalog{ListOptions: options, Tree: tree}
 	if err := a.Gather(ctx, catalog, parts); err != nil {
 		return nil, err
 	}

@@ -74,7 +74,7 @@ func (s *Source) listMatch(ctx context.Context, match formats.Match) (*Dataset, 
 			d.roots = append(d.roots, part.Root)
 		}
 	}
-	var options formats.ListOptions
+	options := formats.ListOptions{Cores: s.Jobs()}
 	if folds := d.Info.Folds; folds > 0 {
 		if options.Fold = s.options.Fold; options.Fold > folds {
 			return nil, fault.Usagef("%s has folds 1 to %d, so --fold %d cannot work", d.Info.Name, folds, options.Fold)
