@@ -11,11 +11,12 @@ import (
 // pass is one attempt at the items of a task.
 type pass struct {
 	*Executor
-	dataset *source.Dataset
-	advance func(int64)
-	skipped []manifests.Skip
-	bad     map[string]bool // by item key
-	spoiled bool
+	dataset  *source.Dataset
+	advance  func(int64)
+	windDown func()
+	skipped  []manifests.Skip
+	bad      map[string]bool // by item key
+	spoiled  bool
 }
 
 func (p *pass) run(ctx context.Context, task Task) (*record, error) {
@@ -43,6 +44,9 @@ func (p *pass) run(ctx context.Context, task Task) (*record, error) {
 	}
 	done.Dropped.Add(dropped)
 	done.Skipped = p.skipped
+	if out == shards {
+		p.windDown()
+	}
 	return done, out.finish()
 }
 

@@ -99,25 +99,31 @@ func (e *Executor) Close() error {
 // Run writes a task's shards and then its record. It calls advance with the
 // number of further pictures and frames that it has read.
 func (e *Executor) Run(ctx context.Context, task Task, advance func(frames int64)) error {
-	produce := e.convert
+	return e.run(ctx, task, advance, func() {})
+}
+
+// run calls windDown if it comes to where it only waits for storage, and holds no scratch space.
+func (e *Executor) run(ctx context.Context, task Task, advance func(int64), windDown func()) (err error) {
+	var done *record
 	if task.Earlier != nil {
-		produce = e.copyEarlier
+		done, err = e.copyEarlier(ctx, task, advance)
+	} else {
+		done, err = e.convert(ctx, task, advance, windDown)
 	}
-	done, err := produce(ctx, task, advance)
 	if err != nil {
 		return err
 	}
 	return storage.Put(ctx, e.dest.files, task.recordKey(), []byte(asJSON(done)))
 }
 
-func (e *Executor) convert(ctx context.Context, task Task, advance func(int64)) (*record, error) {
+func (e *Executor) convert(ctx context.Context, task Task, advance func(int64), windDown func()) (*record, error) {
 	dataset, err := e.source.Resolve(e.job.Datasets[task.Dataset])
 	if err != nil {
 		return nil, err
 	}
 	var skipped []manifests.Skip
 	for {
-		pass := &pass{Executor: e, dataset: dataset, advance: advance, skipped: skipped}
+		pass := &pass{Executor: e, dataset: dataset, advance: advance, windDown: windDown, skipped: skipped}
 		done, err := pass.run(ctx, task)
 		if err != nil || !pass.spoiled {
 			return done, err
