@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -103,18 +104,22 @@ func (v *validation) findKnownLeaks() {
 }
 
 // findDuplicates reports the items that share a picture, grouped by the two splits that they are in.
-func (v *validation) findDuplicates() {
+func (v *validation) findDuplicates(ctx context.Context) error {
 	a := &v.album
 	if a.blanks > 0 {
 		v.skip("duplicates of %s too blank to be told apart", units.Count(a.blanks, "picture"))
 	}
 	if a.pictures == nil {
-		return
+		return nil
 	}
 	pictures := a.pictures.Finish()
+	matches, err := a.index.Matches(ctx, v.Source.Jobs, func(first, second int) bool { return a.surprising(pictures.At(first), pictures.At(second)) })
+	if err != nil {
+		return err
+	}
 	var order [][2]side
 	groups := map[[2]side][]schema.Finding{}
-	for _, match := range a.index.Matches(func(first, second int) bool { return a.surprising(pictures.At(first), pictures.At(second)) }) {
+	for _, match := range matches {
 		first, second := pictures.At(match.First), pictures.At(match.Second)
 		sides := [2]side{a.sides[first.side], a.sides[second.side]}
 		if groups[sides] == nil {
@@ -131,4 +136,5 @@ func (v *validation) findDuplicates() {
 	for _, sides := range order {
 		v.add(groups[sides]...)
 	}
+	return nil
 }

@@ -85,7 +85,9 @@ func Validate(ctx context.Context, locations []string, options Options) (*Report
 	}
 	if v.Deep {
 		v.findKnownLeaks()
-		v.findDuplicates()
+		if err := v.findDuplicates(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return v.finish(), ctx.Err()
 }

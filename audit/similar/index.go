@@ -22,53 +22,53 @@ type Picture struct {
 	Side int
 }
 
-// entry is a kept picture.
+// entry is a kept picture without its detail, which few comparisons need.
 type entry struct {
-	Print
+	signature     signature
 	content, item uint64
 	number, side  int
 }
 
-// codeKeys codes what is needed to find an entry's buckets.
-func codeKeys(c *spool.Coder, e *entry) {
-	spool.Number(c, &e.side)
-	spool.Word(c, &e.content)
+func codeEntry(c *spool.Coder, e *entry) {
 	for index := range e.signature {
 		spool.Word(c, &e.signature[index])
 	}
+	spool.Word(c, &e.content)
+	spool.Word(c, &e.item)
+	spool.Number(c, &e.number)
+	spool.Number(c, &e.side)
 }
 
-func codeEntry(c *spool.Coder, e *entry) {
-	codeKeys(c, e)
-	spool.Number(c, &e.number)
-	spool.Word(c, &e.item)
-	spool.Array(c, e.detail[:])
-	length := float64(e.length)
+// codeDetail codes what Likeness needs.
+func codeDetail(c *spool.Coder, p *Print) {
+	spool.Array(c, p.detail[:])
+	length := float64(p.length)
 	spool.Float(c, &length)
-	e.length = float32(length)
+	p.length = float32(length)
 }
 
 // Index holds pictures, most of them in scratch space. Its zero value is ready.
 type Index struct {
-	// keys is the quicker to read.
-	keys, entries *spool.Writer[entry]
-	last          entry
-	severalSides  bool
+	entries      *spool.Writer[entry]
+	details      *spool.Writer[Print]
+	last         entry
+	lastPrint    Print
+	severalSides bool
 }
 
 // Add keeps a picture, and reports whether it did: a frame that looks like the last kept one of its clip is not needed.
 // Kept pictures are numbered from 0. None may be added after Matches.
 func (x *Index) Add(picture Picture) bool {
 	if x.entries == nil {
-		x.keys, x.entries = spool.NewWriter(codeKeys), spool.NewWriter(codeEntry)
-	} else if x.last.item == picture.Item && x.last.Likeness(picture.Print) >= sameShot {
+		x.entries, x.details = spool.NewWriter(codeEntry), spool.NewWriter(codeDetail)
+	} else if x.last.item == picture.Item && x.lastPrint.Likeness(picture.Print) >= sameShot {
 		return false
 	} else if x.last.side != picture.Side {
 		x.severalSides = true
 	}
-	x.last = entry{*picture.Print, picture.Content, picture.Item, x.entries.Len(), picture.Side}
-	x.keys.Add(x.last)
+	x.last, x.lastPrint = entry{picture.Print.signature, picture.Content, picture.Item, x.entries.Len(), picture.Side}, *picture.Print
 	x.entries.Add(x.last)
+	x.details.Add(x.lastPrint)
 	return true
 }
 

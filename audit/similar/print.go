@@ -29,11 +29,13 @@ const (
 type Print struct {
 	// detail holds the low cosine frequencies, weighted so that each counts about the same in a photograph.
 	// Those that are constant along an axis are left out: they hold the black bars that unrelated pictures share.
-	detail [features]int8
-	length float32
-	// signature holds the sides of random planes on which detail lies, so alike pictures share most bits.
-	signature [8]uint64
+	detail    [features]int8
+	length    float32
+	signature signature
 }
+
+// signature holds the sides of random planes on which a picture's detail lies, so alike pictures share most bits.
+type signature [8]uint64
 
 // cosines is the basis, in whole numbers so that every machine gets the same print.
 var cosines = func() (basis [frequencies][thumbnailSide]int32) {
@@ -145,9 +147,9 @@ func (p *Print) Likeness(other *Print) float32 {
 }
 
 // distance counts the bits in which two signatures differ.
-func (p *Print) distance(other *Print) (count int) {
-	for index, word := range p.signature {
-		count += bits.OnesCount64(word ^ other.signature[index])
+func (s *signature) distance(other *signature) (count int) {
+	for index, word := range s {
+		count += bits.OnesCount64(word ^ other[index])
 	}
 	return count
 }

@@ -22,6 +22,15 @@ import (
 
 func anyItems(_, _ int) bool { return true }
 
+func matchesOf(t testing.TB, index *Index, cores int, allowed func(first, second int) bool) []Match {
+	t.Helper()
+	matches, err := index.Matches(t.Context(), cores, allowed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return matches
+}
+
 // printOf decodes as validation does.
 func printOf(t *testing.T, file []byte) *Print {
 	t.Helper()
@@ -60,7 +69,7 @@ func TestRealPhotographsMatchTheirCopiesAndNoOthers(t *testing.T) {
 			return nil
 		})
 	}
-	matches := index.Matches(anyItems)
+	matches := matchesOf(t, &index, 0, anyItems)
 	for _, match := range matches {
 		if names[match.First] != names[match.Second] {
 			t.Errorf("%s matches %s", names[match.First], names[match.Second])
@@ -132,7 +141,7 @@ func crowd(count, copies int, lookAlike float64, sameFile ...int) *Index {
 func TestCopiesAreFoundInACrowd(t *testing.T) {
 	const count, copies = 6000, 300
 	for name, lookAlike := range map[string]float64{"strangers": 0, "look-alikes": 0.45} {
-		matches := crowd(count, copies, lookAlike).Matches(anyItems)
+		matches := matchesOf(t, crowd(count, copies, lookAlike), 0, anyItems)
 		for _, match := range matches {
 			if match.Second-match.First != count-copies {
 				t.Errorf("among %s, %d matches %d", name, match.Second, match.First)
@@ -144,11 +153,32 @@ func TestCopiesAreFoundInACrowd(t *testing.T) {
 	}
 }
 
+func TestMatchesDoNotDependOnTheCores(t *testing.T) {
+	index := crowd(3000, 100, 0.25)
+	if one, seven := matchesOf(t, index, 1, anyItems), matchesOf(t, index, 7, anyItems); len(one) < 100 || !slices.Equal(one, seven) {
+		t.Errorf("one core finds %d matches, and seven find others: %d", len(one), len(seven))
+	}
+}
+
+func TestCopiesAreFoundAmongMoreSidesThanAByteCounts(t *testing.T) {
+	random, index := rand.New(rand.NewPCG(5, 6)), new(Index)
+	const pairs = 300
+	for pair := range pairs {
+		shared := blurred(random, nil, 1)
+		for side := 2 * pair; side < 2*pair+2; side++ {
+			index.Add(Picture{Print: shared, Item: uint64(side), Side: side})
+		}
+	}
+	if matches := matchesOf(t, index, 0, anyItems); len(matches) != pairs {
+		t.Errorf("%d of %d copies are found", len(matches), pairs)
+	}
+}
+
 func TestAFloodOfCopiesGivesAFewMatchesEach(t *testing.T) {
 	const count = 4000
 	index := crowd(count, 0, 0.05, 17, count-1)
 	asked := 0
-	matches := index.Matches(func(_, _ int) bool { asked++; return true })
+	matches := matchesOf(t, index, 0, func(_, _ int) bool { asked++; return true })
 	if len(matches) < count/2 || asked > maxPartners*count/2 {
 		t.Errorf("%d matches, of %d that were considered", len(matches), asked)
 	}
@@ -170,7 +200,7 @@ func BenchmarkIndex(b *testing.B) {
 			index := crowd(500_000, 1000, lookAlike)
 			var matches []Match
 			for b.Loop() {
-				matches = index.Matches(anyItems)
+				matches = matchesOf(b, index, 0, anyItems)
 			}
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
