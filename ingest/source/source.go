@@ -49,11 +49,16 @@ type Options struct {
 type Source struct {
 	options Options
 	cores   ordered.Cores
-	stores  []*store
-	files   *download.FS // nil without downloads
-	tree    *formats.Tree
-	listed  []*Dataset // also those of which no item is selected
+	// ahead bounds the row groups that streams read before their turn.
+	ahead  ordered.Cores
+	stores []*store
+	files  *download.FS // nil without downloads
+	tree   *formats.Tree
+	listed []*Dataset // also those of which no item is selected
 }
+
+// maxGroupsAhead keeps up with about a hundred cores: reading a group is a tenth of the work of scoring it.
+const maxGroupsAhead = 12
 
 // Open opens downloads and stores, without listing them. Each location is a
 // folder, an archive or an s3:// address.
@@ -65,6 +70,7 @@ func Open(ctx context.Context, locations []string, options Options) (*Source, er
 		return nil, err
 	}
 	s := &Source{options: options, cores: ordered.NewCores(options.Jobs)}
+	s.ahead = make(ordered.Cores, min(s.Jobs()/2, maxGroupsAhead))
 	var downloads []string
 	for _, location := range locations {
 		switch opened, err := openStore(ctx, location); {

@@ -10,6 +10,7 @@ import (
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/internal/cache"
 	"github.com/salpack/salpack/internal/fault"
+	"github.com/salpack/salpack/internal/ordered"
 	"github.com/salpack/salpack/internal/storage"
 	"github.com/salpack/salpack/manifests"
 	"github.com/salpack/salpack/schema"
@@ -82,8 +83,10 @@ func (s *store) verify(ctx context.Context, shard manifests.Shard) error {
 // shardReader keeps the last shard that it read open, as the index of one may take long to parse.
 type shardReader struct {
 	*store
+	ahead   ordered.Cores // nil reads no group before its turn
 	path    string
 	open    *schema.Reader
+	groups  []int
 	release func()
 }
 
@@ -91,7 +94,7 @@ func (s *shardReader) close() {
 	if s.release != nil {
 		s.release()
 	}
-	*s = shardReader{store: s.store}
+	*s = shardReader{store: s.store, ahead: s.ahead}
 }
 
 // rows yields some rows of a shard as samples.
@@ -102,7 +105,7 @@ func (s *shardReader) rows(ctx context.Context, shard manifests.Shard, first, co
 		if err != nil {
 			return err
 		}
-		s.path, s.open, s.release = shard.Path, open, release
+		s.path, s.open, s.groups, s.release = shard.Path, open, open.Groups(), release
 	}
 	columns := make([]schema.Column, len(names))
 	for index, name := range names {
@@ -110,17 +113,41 @@ func (s *shardReader) rows(ctx context.Context, shard manifests.Shard, first, co
 			columns[index] = s.manifest.Columns[at]
 		}
 	}
-	for row, err := range s.open.Rows(first, count, names...) {
-		var sample *schema.Sample
-		if err == nil {
-			sample, err = schema.SampleOf(columns, row)
+	cuts := cutAtGroups(s.groups, first, first+count)
+	for samples, err := range ordered.Ahead(s.ahead, len(cuts)-1, func(part int) (samples []*schema.Sample, _ error) {
+		for row, err := range s.open.Rows(cuts[part], cuts[part+1]-cuts[part], names...) {
+			var sample *schema.Sample
+			if err == nil {
+				sample, err = schema.SampleOf(columns, row)
+			}
+			if err != nil {
+				return samples, err
+			}
+			samples = append(samples, sample)
+		}
+		return samples, nil
+	}) {
+		for index, sample := range samples {
+			if samples[index] = nil; !visit(sample) {
+				return nil
+			}
 		}
 		if err != nil {
 			return fault.InFile(storage.Locate(s.files.String(), shard.Path), err)
 		}
-		if !visit(sample) {
-			break
-		}
 	}
 	return nil
+}
+
+// cutAtGroups returns first, each row before end at which a later group begins, and end.
+func cutAtGroups(groups []int, first, end int) []int {
+	cuts, next := []int{first}, 0
+	for _, rows := range groups {
+		if next += rows; next >= end {
+			break
+		} else if next > first {
+			cuts = append(cuts, next)
+		}
+	}
+	return append(cuts, end)
 }

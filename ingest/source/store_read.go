@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"sync"
 
 	"github.com/salpack/salpack/formats"
 	"github.com/salpack/salpack/internal/fault"
@@ -22,8 +23,10 @@ const nearbyRows = 100
 const longestRun = 50 * nearbyRows
 
 func (r *reader) readStore(ctx context.Context, items formats.Items) {
-	shards := &shardReader{store: r.store}
+	shards := &shardReader{store: r.store, ahead: r.source.ahead}
 	defer shards.close()
+	verify, wait := r.verifier(ctx, items)
+	defer wait()
 	var run []piece
 	for listed := range items.Values() {
 		item := &listed
@@ -34,7 +37,7 @@ func (r *reader) readStore(ctx context.Context, items formats.Items) {
 		}
 		for number, next := range spans {
 			if len(run) == longestRun || len(run) > 0 && !run[len(run)-1].leadsTo(next) {
-				if !r.readRun(ctx, shards, run) {
+				if !r.readRun(ctx, shards, run, verify(run[0].Shard)) {
 					return
 				}
 				run = run[:0]
@@ -43,8 +46,26 @@ func (r *reader) readStore(ctx context.Context, items formats.Items) {
 		}
 	}
 	if len(run) > 0 {
-		r.readRun(ctx, shards, run)
+		r.readRun(ctx, shards, run, verify(run[0].Shard))
 	}
+}
+
+// verifier returns a function that checks the hash of a shard, and meanwhile starts on that of the next, and one that waits for those.
+func (r *reader) verifier(ctx context.Context, items formats.Items) (verify func(shard int) error, wait func()) {
+	var background sync.WaitGroup
+	if r.source.options.TrustShards || items.Len() == 0 {
+		return func(int) error { return nil }, background.Wait
+	}
+	shards, begun := r.store.manifest.Shards, 0
+	last, _ := spansOf(items.At(items.Len() - 1))
+	return func(shard int) error {
+		if next := shard + 1; next > begun && len(last) > 0 && next <= last[len(last)-1].Shard {
+			begun = next
+			// The outcome is kept, and is reported in the shard's turn.
+			background.Go(func() { _ = fault.Guard(func() error { return r.store.verify(ctx, shards[next]) }) })
+		}
+		return r.store.verify(ctx, shards[shard])
+	}, background.Wait
 }
 
 func (s span) end() int { return s.First + s.Count }
@@ -58,13 +79,9 @@ func (r *reader) fail(item *formats.Item, err error) bool {
 	return r.emit(step{item: item, end: func(*Outcome) error { return err }})
 }
 
-// readRun emits the rows of neighbouring pieces of one shard, and reports whether the stream goes on.
-func (r *reader) readRun(ctx context.Context, shards *shardReader, run []piece) bool {
+// readRun emits the rows of neighbouring pieces of one shard, unless that has an error, and reports whether the stream goes on.
+func (r *reader) readRun(ctx context.Context, shards *shardReader, run []piece, err error) bool {
 	shard := r.store.manifest.Shards[run[0].Shard]
-	var err error
-	if !r.source.options.TrustShards {
-		err = r.store.verify(ctx, shard)
-	}
 	names := append([]string{
 		"id", "dataset", "group", "item", "frame", "time_s", "projection", "width", "height", "saliency_source", "attributes",
 	}, r.storedLayers(run[0].item).Names()...)

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"context"
 	"os"
 	"slices"
 	"testing"
@@ -46,5 +47,17 @@ func TestOnceReadsAgainOnlyWhatMayGetThrough(t *testing.T) {
 		if reads != want {
 			t.Errorf("after %v there were %d reads, not %d", outcome, reads, want)
 		}
+	}
+}
+
+func TestOnceDoesNotPassOnAnotherCallersCancellation(t *testing.T) {
+	var once Once[string, int]
+	// The state in which a second caller finds a read whose own caller has given up.
+	once.reads.Store("a", func() (int, error) { return 0, fault.InFile("a", context.Canceled) })
+	if value, err := once.Load("a", func() (int, error) { return 7, nil }); value != 7 || err != nil {
+		t.Errorf("got %d, %v", value, err)
+	}
+	if _, err := once.Load("b", func() (int, error) { return 0, context.Canceled }); err != context.Canceled {
+		t.Errorf("the caller's own cancellation gave %v", err)
 	}
 }

@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"context"
+	"errors"
 	"sync"
 
 	"github.com/salpack/salpack/internal/fault"
@@ -14,11 +16,14 @@ type Once[K comparable, V any] struct{ reads sync.Map }
 func (o *Once[K, V]) Load(key K, read func() (V, error)) (V, error) {
 	wait, known := o.reads.Load(key)
 	if !known {
-		wait, _ = o.reads.LoadOrStore(key, sync.OnceValues(read))
+		wait, known = o.reads.LoadOrStore(key, sync.OnceValues(read))
 	}
 	value, err := wait.(func() (V, error))()
 	if fault.UnlessData(err) != nil {
 		o.reads.Delete(key)
+	}
+	if known && errors.Is(err, context.Canceled) { // it was another caller who gave up
+		return o.Load(key, read)
 	}
 	return value, err
 }

@@ -16,6 +16,15 @@ func NewCores(n int) Cores {
 // Count returns the size of the budget.
 func (c Cores) Count() int { return cap(c) }
 
+func (c Cores) tryTake() bool {
+	select {
+	case c <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
 // AllCores returns how many cores this process may use.
 func AllCores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
 
