@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/salpack/salpack/internal/fault"
 	"github.com/salpack/salpack/internal/ordered"
 	"github.com/salpack/salpack/internal/pool"
 )
@@ -29,6 +30,9 @@ var errListEnded = errors.New("the list has ended")
 // scanAnnotations reads the list that is nearly all of a file, on several cores. A core guesses that its piece
 // starts at the first brace. That holds if the piece before ends just there, and otherwise it is scanned again.
 func (s scanner) scanAnnotations(w *window, x *index) error {
+	if x.places != nil {
+		return fault.Dataf(fault.Unreadable, `not SALICON's JSON: it has "annotations" twice`).At("byte %d", w.position())
+	}
 	x.places = map[int64]*place{}
 	var filled bool
 	if err := w.step(func(c *cursor) { c.expect('['); filled = c.more(true, ']') }); err != nil || !filled {

@@ -117,6 +117,7 @@ func TestBadJSONIsNamedWithItsPlace(t *testing.T) {
 		{`"image_id": 2, "fixations": []`, `"fixations": []`, `lacks "image_id"`},
 		{"8}]}", "8}]} {}", "expected the end of the file"},
 		{`{"images"`, `{"pictures"`, `lists no "images"`},
+		{`"info"`, `"annotations": [], "info"`, `has "annotations" twice`},
 		{"null, true", strings.Repeat("[", 1000), "nests more than 64 deep"},
 		{"quoted", strings.Repeat("x", maxRecordBytes), "longer than 16 MiB"},
 	} {

@@ -57,7 +57,7 @@ type Source struct {
 	listed []*Dataset // also those of which no item is selected
 }
 
-// maxGroupsAhead keeps up with about a hundred cores: reading a group is a tenth of the work of scoring it.
+// maxGroupsAhead bounds their memory. Reading a group is a tenth of the work of scoring it, so few readers feed many cores.
 const maxGroupsAhead = 12
 
 // Open opens downloads and stores, without listing them. Each location is a

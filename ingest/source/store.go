@@ -107,28 +107,12 @@ func (s *shardReader) rows(ctx context.Context, shard manifests.Shard, first, co
 		}
 		s.path, s.open, s.groups, s.release = shard.Path, open, open.Groups(), release
 	}
-	columns := make([]schema.Column, len(names))
-	for index, name := range names {
-		if at := schema.ColumnIndex(s.manifest.Columns, name); at >= 0 {
-			columns[index] = s.manifest.Columns[at]
-		}
-	}
 	cuts := cutAtGroups(s.groups, first, first+count)
-	for samples, err := range ordered.Ahead(s.ahead, len(cuts)-1, func(part int) (samples []*schema.Sample, _ error) {
-		for row, err := range s.open.Rows(cuts[part], cuts[part+1]-cuts[part], names...) {
-			var sample *schema.Sample
-			if err == nil {
-				sample, err = schema.SampleOf(columns, row)
-			}
-			if err != nil {
-				return samples, err
-			}
-			samples = append(samples, sample)
-		}
-		return samples, nil
-	}) {
+	read := func(part int) ([]*schema.Sample, error) { return s.samples(cuts[part], cuts[part+1], names) }
+	for samples, err := range ordered.Ahead(s.ahead, len(cuts)-1, read) {
 		for index, sample := range samples {
-			if samples[index] = nil; !visit(sample) {
+			samples[index] = nil // so that it is freed once it is used
+			if !visit(sample) {
 				return nil
 			}
 		}
@@ -137,6 +121,27 @@ func (s *shardReader) rows(ctx context.Context, shard manifests.Shard, first, co
 		}
 	}
 	return nil
+}
+
+// samples returns the open shard's rows from first up to end, or up to an error.
+func (s *shardReader) samples(first, end int, names []string) (samples []*schema.Sample, _ error) {
+	columns := make([]schema.Column, len(names))
+	for index, name := range names {
+		if at := schema.ColumnIndex(s.manifest.Columns, name); at >= 0 {
+			columns[index] = s.manifest.Columns[at]
+		}
+	}
+	for row, err := range s.open.Rows(first, end-first, names...) {
+		var sample *schema.Sample
+		if err == nil {
+			sample, err = schema.SampleOf(columns, row)
+		}
+		if err != nil {
+			return samples, err
+		}
+		samples = append(samples, sample)
+	}
+	return samples, nil
 }
 
 // cutAtGroups returns first, each row before end at which a later group begins, and end.
